@@ -15,7 +15,7 @@ lab: .venv/reader
 
 notebooks: .venv/reader
 	$(RUN) tools.library_reference
-	$(RUN) linbook notebooks notebooks --force
+	$(RUN) linbook notebooks notebooks
 
 test: .venv/developer
 	$(RUN) pytest -n 2 --dist worksteal

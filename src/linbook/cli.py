@@ -1,15 +1,19 @@
 """The `linbook` command."""
 
 import argparse
+import codecs
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linbook._commands import BookError
 from linbook.publish._project import find_project
+
+if TYPE_CHECKING:
+    from linbook.coursework.running._server import Server
 
 __all__ = ["main"]
 
@@ -62,13 +66,45 @@ def _add_grade(grade: argparse.ArgumentParser) -> None:
     add("master", type=Path, metavar="MASTER")
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, a zip or one notebook")
     add("--out", type=Path, metavar="DIR", required=True, help="run again to resume or merge marks")
-    add("--roster", type=Path, metavar="CSV", help="a class list, or Canvas's or Moodle's export")
-    repeatable: dict[str, Any] = {"action": "append", "default": []}
-    add("--regrade", metavar="STUDENT", help="run this student's work again", **repeatable)
-    add("--match", nargs=2, metavar=("FILE", "STUDENT"), help="grade this file", **repeatable)
-    add("--seconds", type=_positive, default=20, help="for each statement or test; default: 20")
-    add("--memory", type=_positive, default=2000, metavar="MB", help="default: 2000")
+    add("--partial", action="store_true", help="also send the LMS totals that are not final")
+
+    add = grade.add_argument_group("the class").add_argument
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="a .csv or .xlsx class list, or the LMS's export",
+    )
+    for column in "id", "name", "group":
+        add(f"--{column}-column", metavar="HEADING", help=f"the roster's column for the {column}")
+    encoding: dict[str, Any] = {"type": _encoding, "default": "utf-8", "metavar": "NAME"}
+    add("--encoding", help="of the roster, such as gb18030; default: utf-8", **encoding)
+    add("--zip-encoding", help="of the file names in the zip", **encoding)
+    add("--marking-encoding", help="in which your spreadsheet saves marking.csv", **encoding)
+
+    add = grade.add_argument_group(
+        "decisions, which are remembered and may be repeated"
+    ).add_argument
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add("--match", nargs="+", metavar=("FILE", "STUDENT"), help="say whose a file is", **many)
+    add("--ignore", metavar="FILE", help="leave a file out", **many)
+    mark = ("STUDENT", "QUESTION", "MARK")
+    add("--mark", nargs=3, metavar=mark, help="enter a mark; QUESTION may be total", **many)
+    add("--accept", metavar="STUDENT", help="let this student's result stand as it is", **many)
+    add(
+        "--overwrite", metavar="STUDENT", help="replace a grade that was typed into the LMS", **many
+    )
+
+    add = grade.add_argument_group("running").add_argument
+    add("--regrade", metavar="STUDENT", help="run this student's work again", **many)
+    add(
+        "--seconds",
+        type=_positive,
+        help="for each statement or test; at first 20, then as last given",
+    )
+    add("--memory", type=_positive, metavar="MB", help="at first 2000, then as last given")
     add("--jobs", type=_positive, help="submissions at a time; default: one a core")
+    add("--no-sandbox", action="store_true", help="let each notebook do whatever you can")
     grade.set_defaults(run=_grade)
 
 
@@ -76,6 +112,14 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 10**6:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999999")
     return int(text)
+
+
+def _encoding(text: str) -> str:
+    try:
+        "a".encode(text)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"there is no encoding called {text!r}") from None
+    return codecs.lookup(text).name
 
 
 def _port(text: str) -> int:
@@ -104,7 +148,7 @@ def _notebooks(options: argparse.Namespace) -> None:
 
     kept = write_notebooks(find_project(), options.folder, overwrite=options.force)
     for path in kept:
-        print(f"Kept {path}, which differs from the book's. Use --force to overwrite it.")
+        print(f"Kept {path}, which has been changed. Delete it, or use --force, for the book's.")
     print(f"The notebooks are in {options.folder}")
 
 
@@ -117,28 +161,27 @@ def _pdf(options: argparse.Namespace) -> None:
 
 
 def _assign(options: argparse.Namespace) -> None:
-    _require("coursework", "otter", "psutil")
+    server = _start_server(is_confined=False)
     from linbook.coursework._assign import assign
 
-    print(*assign(options.master, options.out, find_project().build_wheel), sep="\n")
+    print(*assign(options.master, options.out, find_project().build_wheel, server), sep="\n")
 
 
 def _grade(options: argparse.Namespace) -> None:
-    _require("coursework", "otter", "psutil")
+    server = _start_server(is_confined=not options.no_sandbox)
     from linbook.coursework._grade import grade
-    from linbook.coursework._runner import Limits
+    from linbook.coursework._request import Request
 
-    report = grade(
-        options.master,
-        options.submissions,
-        options.out,
-        roster_path=options.roster,
-        regrade=options.regrade,
-        matches=dict(options.match),
-        limits=Limits(options.seconds, options.memory),
-        jobs=options.jobs,
-    )
-    print(*report, sep="\n")
+    request = Request(**{name: value for name, value in vars(options).items() if name != "run"})
+    print(*grade(request, server), sep="\n")
+
+
+def _start_server(*, is_confined: bool) -> "Server":
+    """First of all, so that it imports its libraries while this process imports its own."""
+    _require("coursework", "otter", "psutil", "openpyxl")
+    from linbook.coursework.running._server import start_server
+
+    return start_server(is_confined=is_confined)
 
 
 def _require(extra: str, *modules: str) -> None:

@@ -7,8 +7,8 @@ import pytest
 
 from classroom import MIDDLE, grade, hand_in, notebook, read_rows, run_grade
 from linbook._commands import BookError
-from linbook.coursework import _uploads
-from linbook.coursework._roster import read_roster
+from linbook.coursework.students import _uploads
+from linbook.coursework.students._roster import read_roster
 
 PLAIN = "Student ID,Name\n007,José Núñez\n0420,李雷\n"
 CANVAS = """\

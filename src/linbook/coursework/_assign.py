@@ -1,17 +1,23 @@
 """`linbook assign`: a folder for the students and one for the instructor, checked for leaks."""
 
+import ast
 import re
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from zipfile import ZipFile
 
 from otter.assign.solutions import replace_solutions
 
 from linbook._commands import BookError, copy_folder, file_digests, written_into
+from linbook.coursework._gradescope import write_package
 from linbook.coursework._master import Assignment, load_assignment
 from linbook.coursework._notebook import read_program
-from linbook.coursework._runner import Limits, Runner
+from linbook.coursework.running._outcome import Limits
+from linbook.coursework.running._runner import Runner
+from linbook.coursework.running._server import Server
 
 _SHORTEST_SECRET = 40  # characters; anything shorter turns up by chance
 _INSTRUCTIONS = """\
@@ -22,13 +28,16 @@ With Python 3.11 or later, run in this folder:
     python -m pip install jupyterlab "./{wheel}[coursework]"
     python -m jupyterlab
 
-Open {notebook} and replace each ... with your answer. The cells that call grader.check run the
-visible tests; the grade also uses hidden ones. Before you hand in, restart the kernel, run all
-the cells and save. Hand in the notebook alone.
+Open {notebook}, fill in your student ID, and replace each ... with your answer. The cells that
+call grader.check run the visible tests; the grade also uses hidden ones. Before you hand in,
+restart the kernel, run all the cells and save. Hand in the notebook alone. It will be graded
+with no network, and none of your other files.
 """
 
 
-def assign(master: Path, out: Path, build_wheel: Callable[[Path], Path]) -> list[str]:
+def assign(
+    master: Path, out: Path, build_wheel: Callable[[Path], Path], server: Server
+) -> list[str]:
     """Write `out`/student and `out`/instructor, or nothing at all. Returns the report's lines."""
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -36,7 +45,10 @@ def assign(master: Path, out: Path, build_wheel: Callable[[Path], Path]) -> list
         assignment = load_assignment(master, scratch, wheel)
         try:
             _look_for_secrets(assignment)
-            warnings = _try_both_notebooks(assignment)
+            with ZipFile(wheel) as package:
+                if master.read_bytes() in map(package.read, package.namelist()):
+                    raise BookError("_toc.yml lists it, so the students' wheel would hold it.")
+            warnings = _try_both_notebooks(assignment, server)
         except BookError as error:
             raise BookError(f"{master} is refused: {error}") from None
         present = {f"student/{name}" for name in file_digests(out / "student")}
@@ -48,6 +60,12 @@ def assign(master: Path, out: Path, build_wheel: Callable[[Path], Path]) -> list
         _lay_out(assignment, wheel, scratch / "release")
         copy_folder(scratch / "release", out)
     counts = f"{len(assignment.autograded)} autograded and {len(assignment.written)} written"
+    if assignment.written and assignment.autograded:
+        points = sum(question.points for question in assignment.autograded)
+        warnings.append(
+            f"On Gradescope, give the autograder {points:g} points, and add the written questions "
+            "under manual grading."
+        )
     return [
         *warnings,
         f"{assignment.title}: {counts} questions, {assignment.points:g} points.",
@@ -59,6 +77,8 @@ def _lay_out(assignment: Assignment, wheel: Path, release: Path) -> None:
     student, instructor = release / "student", release / "instructor"
     notebook = f"{assignment.name}.ipynb"
     shutil.copytree(assignment.student_folder, student)
+    for test in student.glob("tests/*.py"):
+        test.write_text(_in_ascii(test.read_text()), encoding="ascii")
     shutil.copy(wheel, student)
     text = _INSTRUCTIONS.format(title=assignment.title, wheel=wheel.name, notebook=notebook)
     (student / "README.txt").write_text(text, encoding="utf-8")
@@ -66,7 +86,21 @@ def _lay_out(assignment: Assignment, wheel: Path, release: Path) -> None:
     shutil.copytree(assignment.otter_folder / "tests", instructor / "tests")
     shutil.copy(assignment.otter_folder / notebook, instructor)
     for package in assignment.otter_folder.glob("*-autograder_*.zip"):
-        shutil.copy(package, instructor / f"{assignment.name}-gradescope.zip")
+        write_package(package, wheel, instructor / f"{assignment.name}-gradescope.zip")
+
+
+def _in_ascii(source: str) -> str:
+    """The same program. Otter reads a test in the locale's encoding, which may not be UTF-8."""
+    if source.isascii():
+        return source
+    tree = ast.parse(source)
+    escaped = ast.unparse(tree).encode("ascii", "backslashreplace").decode()
+    with suppress(SyntaxError):  # a name such as θ cannot be escaped
+        if ast.dump(ast.parse(escaped)) == ast.dump(tree):
+            return f"{escaped}\n"
+    # Line for line, because Otter quotes the line at which a test fails.
+    lines = "\n".join(ascii(f"{line}\n") for line in source.split("\n"))
+    return f"exec({lines})\n"
 
 
 def _look_for_secrets(assignment: Assignment) -> None:
@@ -94,30 +128,29 @@ def _squeezed(text: str) -> str:
     return "".join(text.replace('"', "'").split())
 
 
-def _try_both_notebooks(assignment: Assignment) -> list[str]:
+def _try_both_notebooks(assignment: Assignment, server: Server) -> list[str]:
     """The solution must pass every test, and the blank none that matters. Returns warnings."""
-    runner, warnings = Runner(assignment, Limits(seconds=60)), []
-    solved, blank = (runner.run(read_program(c)) for c in (assignment.solved, assignment.blank))
+    limits, warnings = Limits(seconds=60), []
+    with Runner(assignment, server) as runner:
+        solved = runner.calibrate(limits)
+        blank = runner.run(read_program(assignment.blank), limits)
     if problem := solved.problem or blank.problem:
         raise BookError(problem)
     for cell, error in solved.cell_errors:
         raise BookError(f"cell {cell} of the solved notebook fails. {error}")
     for question in assignment.autograded:
-        for result in solved.scored(question).test_case_results:
-            if not result.passed:
+        for key, case in question.cases.items():
+            if failure := solved.failures[key]:
                 raise BookError(
-                    f"its solution fails test {result.test_case.name}, which runs after the "
-                    f"notebook's last cell. {result.message}"
+                    f"its solution fails test {case.name}, which runs after the notebook's last "
+                    f"cell. {failure}"
                 )
-        tests = blank.scored(question)
-        free = [result.test_case for result in tests.test_case_results if result.passed]
-        if tests.passed_all or any(case.hidden and case.points for case in free):
+        free = [case for key, case in question.cases.items() if blank.failures[key] is None]
+        if len(free) == len(question.cases) or any(case.hidden and case.points for case in free):
             raise BookError(
                 f"the blank notebook passes test {free[-1].name}. Either part of the solution is "
                 "unmarked and would be handed out, or that test checks nothing."
             )
-        if tests.score:
-            warnings.append(
-                f"Warning: the blank notebook scores {tests.score:g} on {question.name}."
-            )
+        if score := question.score(blank.failures):
+            warnings.append(f"Warning: the blank notebook scores {score:g} on {question.name}.")
     return warnings

@@ -3,139 +3,146 @@
 import os
 import signal
 import tempfile
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
-from tqdm import tqdm
-
 from linbook._commands import BookError
-from linbook.coursework._entries import Entry, grade_rows
-from linbook.coursework._feedback import feedback_pages
-from linbook.coursework._judging import Judge, Work
-from linbook.coursework._lms import lms_rows
+from linbook.coursework._entries import TOTAL, Entry
+from linbook.coursework._flags import flag
+from linbook.coursework._judging import Work, ask_about_the_work, prepare, score
 from linbook.coursework._marking import MarkingSheet
 from linbook.coursework._master import Assignment, load_assignment
-from linbook.coursework._matching import Directory, gather
-from linbook.coursework._results import GRADES, Results
-from linbook.coursework._roster import Roster, Student, read_roster
-from linbook.coursework._runner import Limits, Runner
-from linbook.coursework._tables import table_bytes
-from linbook.coursework._uploads import Upload, list_uploads
+from linbook.coursework._request import Request, one_student
+from linbook.coursework._results import FORMAT, GRADES, Results
+from linbook.coursework._tables import Encoding
+from linbook.coursework._typed_over import TypedOver
+from linbook.coursework._upgrade import upgrade_choices, upgrade_marks
+from linbook.coursework.reports._report import Report
+from linbook.coursework.running._batch import Batch
+from linbook.coursework.running._probe import prove_confinement
+from linbook.coursework.running._server import Server
+from linbook.coursework.students._directory import Directory
+from linbook.coursework.students._matching import gather
+from linbook.coursework.students._roster import Roster, read_roster
+from linbook.coursework.students._uploads import Upload, list_uploads
 
-_SHEET = "marking.csv"
 
-
-def grade(
-    master: Path,
-    submissions: Path,
-    out: Path,
-    *,
-    roster_path: Path | None,
-    regrade: Sequence[str],
-    matches: Mapping[str, str],
-    limits: Limits,
-    jobs: int | None,
-) -> list[str]:
+def grade(request: Request, server: Server) -> list[str]:
     """Returns the report's lines."""
-    if out.resolve().is_relative_to(submissions.resolve()):
+    if request.out.resolve().is_relative_to(request.submissions.resolve()):
         raise BookError("--out must be outside the submissions, which are never changed.")
-    roster = read_roster(roster_path) if roster_path else None
+    roster = (
+        read_roster(request.roster, request.encoding, request.columns) if request.roster else None
+    )
     with ExitStack() as stack:
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         stack.callback(signal.signal, signal.SIGTERM, previous)
-        uploads = list_uploads(submissions, stack, skip=roster_path and roster_path.resolve())
+        skip = request.roster and request.roster.resolve()
+        uploads = list_uploads(request.submissions, stack, request.zip_encoding, skip)
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        assignment = load_assignment(master, scratch)
-        results, judge = Results(out, assignment), Judge(assignment)
-        MarkingSheet(out / _SHEET, assignment)  # refuse a bad mark now, not after the long part
-        _remember_matches(matches, uploads, roster, results)
-        works = [judge.prepare(found) for found in gather(uploads, roster, results.matches)]
-        students = Directory(work.entry.student for work in works)
-        again = {_one(students, text, "--regrade") for text in regrade}
-        runnable = [work for work in works if work.program]
-        pending = [w for w in runnable if w.entry.student in again or not results.outcome(w.key)]
-        _run_all(pending, Runner(assignment, limits), results, jobs or os.cpu_count() or 1)
+        assignment = load_assignment(request.master, scratch)
+        if server.is_confined:
+            private = [request.master, request.submissions, request.out, request.roster, scratch]
+            prove_confinement(server, list(filter(None, private)))
+        results = Results(request.out, assignment.name)
+        upgrade_choices(results)
+        _remember_choices(request, uploads, roster, results)
+        submissions = gather(uploads, roster, results.record["choices"], assignment.name)
+        works = [prepare(submission, assignment) for submission in submissions]
+        return _Grading(request, assignment, results, works).run(server, roster)
+
+
+def _remember_choices(
+    request: Request, uploads: list[Upload], roster: Roster | None, results: Results
+) -> None:
+    chosen: dict[str, list[str]] = defaultdict(list)
+    directory = Directory(roster.students if roster else [])
+    for file, *students in request.match:
+        if not students:
+            raise BookError(f"--match: name the student, or the students, after {file!r}.")
+        for text in students:
+            parts = [text] if directory.named(text) or not roster else text.split(",")
+            chosen[file] += [one_student(directory, p, "--match") if roster else p for p in parts]
+    names = {upload.name for upload in uploads}
+    for file, labels in (chosen | {file: [] for file in request.ignore}).items():
+        if (name := file.removeprefix("./")) not in names:
+            option = "--match" if labels else "--ignore"
+            raise BookError(f"{option}: there is no {file!r}. Give the name as {GRADES} shows it.")
+        results.choose(name, list(dict.fromkeys(labels)))
+
+
+class _Grading:
+    def __init__(
+        self, request: Request, assignment: Assignment, results: Results, works: list[Work]
+    ) -> None:
+        self._request, self._assignment, self._results = request, assignment, results
+        self._works, self._entries = works, [work.entry for work in works]
+        self._directory = Directory(entry.student for entry in self._entries)
+
+    def run(self, server: Server, roster: Roster | None) -> list[str]:
+        request, results, assignment = self._request, self._results, self._assignment
+        accepted, overwrite, again = map(self._students, ["accept", "overwrite", "regrade"])
+        self._read_marks()  # to refuse a bad one now, not after the long part
+        limits = results.limits(request.seconds, request.memory)
+        results.save_record()
+        batch = Batch(assignment, server, results)
+        runnable = [work for work in self._works if work.cells is not None]
+        programs = {work.entry.code: work.program for work in runnable}
+        afresh = {entry.code for entry in self._entries if entry.student.label in again}
+        solution = batch.run(programs, afresh, limits, request.jobs or os.cpu_count() or 1)
+        outcomes = {code: outcome for code in programs if (outcome := batch.outcome(code))}
         for work in runnable:
-            if outcome := results.outcome(work.key):
-                judge.score(work.entry, outcome)
-        entries = [work.entry for work in works]
-        _write_results(assignment, roster, entries, results)
-        ran = f"Ran {len(pending)} notebooks, and reused {len(runnable) - len(pending)} results."
-        return [ran, *_summary(entries, out), *results.remarks]
+            score(work.entry, outcomes[work.entry.code], assignment)
+        exhibits = flag(self._works, assignment)
 
+        sheet, moved = self._read_marks()  # again, since a person may have been marking meanwhile
+        sheet.merge_into(self._entries, results.record["shown"], accepted)
+        for entry in self._entries:
+            entry.add_up(assignment)
+            ask_about_the_work(entry, outcomes.get(entry.code))
+        report = Report(request, assignment, roster, self._entries, results.record["sent"])
+        report.ask_about(solution, exhibits, sheet.strays, overwrite)
+        for entry in self._entries:
+            self._drop_accepted(entry, is_accepted=entry.student.label in accepted)
+        files = report.files(exhibits)
+        sheet.save(self._entries)
+        self._remember_what_is_shown()
+        results.write(files)
+        ran = sum(work.entry.code in batch.ran for work in runnable)
+        first = f"Ran {ran} notebooks, and reused {len(runnable) - ran} results."
+        return [first, *moved, *results.remarks, *report.lines()]
 
-def _one(directory: Directory, text: str, option: str) -> Student:
-    found = directory.named(text)
-    if len(found) != 1:
-        raise BookError(f"{option}: {len(found) or 'no'} students go by {text!r}. Use their ID.")
-    return found.pop()
+    def _students(self, option: str) -> set[str]:
+        texts = getattr(self._request, option)
+        return {one_student(self._directory, text, f"--{option}") for text in texts}
 
+    def _read_marks(self) -> tuple[MarkingSheet, list[str]]:
+        """The sheet, with the marks from grades.csv and the command. Also, what was moved."""
+        results, moved = self._results, []
+        encoding = Encoding("--marking-encoding", self._request.marking_encoding)
+        sheet = MarkingSheet(results.folder, self._assignment, encoding)
+        upgrade_marks(results, sheet, self._works, self._assignment)
+        sheet.place(self._entries)
+        if results.was_edited(GRADES) and (original := results.private / GRADES).exists():
+            typed = TypedOver(results.folder / GRADES, original, encoding, sheet)
+            files = {entry.file: entry.student.label for entry in self._entries if entry.file}
+            moved = typed.move_to_sheet({entry.student.label for entry in self._entries}, files)
+        for student, name, mark in self._request.mark:
+            label = one_student(self._directory, student, "--mark")
+            if not (question := sheet.question(name)):
+                raise BookError(f"--mark: there is no question {name!r}.")
+            sheet.check_mark(mark, question, "--mark")
+            sheet.row(label, question).update(mark=mark, check="")
+        return sheet, moved
 
-def _remember_matches(
-    matches: Mapping[str, str], uploads: list[Upload], roster: Roster | None, results: Results
-) -> None:
-    for file, student in matches.items():
-        if file not in {upload.name for upload in uploads}:
-            raise BookError(f"--match: there is no {file!r}. Give the name as {GRADES} shows it.")
-        label = _one(Directory(roster.students), student, "--match").label if roster else student
-        results.remember_match(file, label)
+    def _drop_accepted(self, entry: Entry, *, is_accepted: bool) -> None:
+        tokens = self._results.record["accepted"]
+        if is_accepted:
+            tokens += [d.token for d in entry.decisions if d.about and d.token not in tokens]
+        entry.decisions = [d for d in entry.decisions if not d.about or d.token not in tokens]
 
-
-def _run_all(works: list[Work], runner: Runner, results: Results, jobs: int) -> None:
-    """Each outcome is stored as it arrives, so an interrupted run resumes."""
-
-    def run(work: Work) -> None:
-        assert work.program
-        results.save_outcome(work.key, runner.run(work.program))
-
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            finished = as_completed([pool.submit(run, work) for work in works])
-            for future in tqdm(finished, "Grading", len(works), unit="notebook", disable=not works):
-                future.result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            runner.stop()
-
-
-def _write_results(
-    assignment: Assignment, roster: Roster | None, entries: list[Entry], results: Results
-) -> None:
-    sheet = MarkingSheet(results.folder / _SHEET, assignment)
-    sheet.place(entries)
-    results.adopt_edits(entries, sheet)
-    sheet.merge_into(entries)
-    sheet.save(entries)
-    for entry in entries:
-        entry.add_up(assignment)
-    for row in sheet.strays:
-        results.remarks.append(
-            f"{_SHEET} has a row for {row['student']}, {row['question']}, that fits no one student "
-            "and question. It is kept, but not counted."
-        )
-    files = {GRADES: table_bytes(grade_rows(assignment, entries))}
-    for name, page in feedback_pages(assignment, entries).items():
-        files[f"feedback/{name}"] = page.encode(errors="replace")
-    if rubrics := [f"## {q.name}\n\n{q.solution}\n" for q in assignment.written]:
-        files["rubric.md"] = "\n".join([f"# {assignment.title}\n", *rubrics]).encode()
-    if roster and roster.kind != "plain":
-        rows, remarks = lms_rows(roster, assignment, entries)
-        files[f"{roster.kind}.csv"] = table_bytes(rows, "utf-8")
-        upload = f"Import {results.folder / roster.kind}.csv into {roster.kind.title()}."
-        results.remarks += [upload, *remarks]
-    results.write(files)
-
-
-def _summary(entries: list[Entry], out: Path) -> list[str]:
-    counts = Counter(entry.status for entry in entries)
-    counts["flagged"] = sum(bool(entry.flags) for entry in entries)
-    lines = [f"{out / GRADES}: {', '.join(f'{n} {kind}' for kind, n in counts.items() if n)}."]
-    if unmarked := sum(name not in entry.marks for entry in entries for name in entry.answers):
-        lines.append(
-            f"{unmarked} written answers are not yet in the totals. Mark them in {out / _SHEET}, "
-            "and run this command again."
-        )
-    return lines
+    def _remember_what_is_shown(self) -> None:
+        names = [*(question.name for question in self._assignment.questions), TOTAL]
+        shown = {entry.student.label: list(map(entry.version, names)) for entry in self._entries}
+        self._results.record |= {"shown": shown, "format": FORMAT}

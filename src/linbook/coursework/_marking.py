@@ -1,105 +1,172 @@
-"""The sheet on which a person marks written answers. No mark or comment in it is ever dropped."""
+"""The marking sheet: the one home of a person's marks. Nothing typed into it is ever dropped."""
 
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from linbook._commands import BookError, digest, write_whole
-from linbook.coursework._entries import Entry
-from linbook.coursework._master import Assignment, Question
-from linbook.coursework._matching import Directory
-from linbook.coursework._tables import number_text, plain, read_number, read_table, table_bytes
+from linbook.coursework._entries import TOTAL, Decision, Entry
+from linbook.coursework._master import Assignment
+from linbook.coursework._tables import (
+    Encoding,
+    Row,
+    number_text,
+    plain,
+    read_number,
+    read_own_table,
+    table_bytes,
+)
+from linbook.coursework.students._directory import Directory, loose
 
-_COLUMNS = ["student", "question", "answer", "out of", "mark", "comment", "check", "file", "key"]
-_LONGEST_ANSWER = 30_000  # characters; a cell in Excel holds 32,767
-_CHANGED = "The answer changed after it was marked."
-
-Row = dict[str, str]
+SHEET = "marking.csv"
+_COLUMNS = [
+    *("student", "question", "answer", "out of", "mark", "comment"),
+    *("check", "file", "key", "judged"),
+]
+_CLASH = "The mark {mark} was given to version {version}, and the {what} has changed since."
+_CLASH_READ = re.compile(r"The mark (?P<mark>\S+) was given to version (?P<version>\S+), and ")
 
 
 class MarkingSheet:
-    def __init__(self, path: Path, assignment: Assignment) -> None:
-        self._path, self._assignment = path, assignment
-        self._questions = {plain(question.name): question for question in assignment.questions}
+    def __init__(self, folder: Path, assignment: Assignment, encoding: Encoding) -> None:
+        self.path, self._encoding = folder / SHEET, encoding
+        self._points = {q.name: q.points for q in assignment.questions} | {TOTAL: assignment.points}
+        self._names = {plain(name): name for name in self._points}
         self._header = {name: name.replace(" ", "_") for name in _COLUMNS}
-        self._rows: list[Row] = []
+        self.rows: list[Row] = []
         self._placed: dict[tuple[str, str], Row] = {}
         self.strays: list[Row] = []  # marked, but of no student or question in this run
-        if path.exists():
-            table = read_table(path, _COLUMNS)
+        if self.path.exists():
+            table = read_own_table(self.path, _COLUMNS, encoding)
             if lost := {"student", "question", "mark"} - table.header.keys():
-                raise BookError(f"{path} has lost its column {min(lost)!r}.")
+                raise BookError(f"{self.path} has lost its column {min(lost)!r}.")
             self._header |= {k: name for k, name in table.header.items() if k not in _COLUMNS}
-            self._rows = [dict.fromkeys(self._header, "") | row for row in table.rows]
-        for row in self._rows:
-            if question := self._questions.get(plain(row["question"])):
-                check_mark(row["mark"], question, f"{path}, for {row['student']}")
+            self.rows = [defaultdict(str, row) for row in table.rows]
+        for row in self.rows:
+            if question := self.question(row["question"]):
+                self.check_mark(row["mark"], question, f"{self.path}, for {row['student']}")
+
+    def question(self, text: str) -> str | None:
+        return self._names.get(plain(text))
+
+    def check_mark(self, text: str, question: str, where: str) -> None:
+        mark, points = read_number(text), self._points[question]
+        if text and (mark is None or not 0 <= mark <= round(points, 4)):
+            raise BookError(
+                f"{where}: the mark for {question} is {text!r}, not a number from 0 to "
+                f"{number_text(points)}."
+            )
 
     def place(self, entries: list[Entry]) -> None:
         """Find each row's student: by its key, since spreadsheets alter IDs; by file; by name."""
-        keys = {_key(entry.student.label): {entry.student} for entry in entries}
-        files = {entry.file: {entry.student} for entry in entries if entry.file}
+        keys = {_key(entry.student.label): entry.student for entry in entries}
+        files = {entry.file: entry.student for entry in reversed(entries) if entry.file}
         directory = Directory(entry.student for entry in entries)
-        for row in filter(self._has_writing, self._rows):
-            found = keys.get(row["key"]) or files.get(row["file"])
-            found = found or directory.named(row["student"])
-            question = self._questions.get(plain(row["question"]))
+        rows = sorted(filter(self._has_writing, self.rows), key=lambda row: row["key"] not in keys)
+        for row in rows:
+            named, keyed = directory.named(row["student"]), keys.get(row["key"])
+            if keyed and len(named) == 1 and loose(row["student"]) != loose(keyed.label):
+                row |= {"key": "", "file": "", "judged": ""}  # another student's row, copied
+            known = keys.get(row["key"]) or files.get(row["file"])
+            found, question = {known} if known else named, self.question(row["question"])
             if len(found) != 1 or question is None:
                 self.strays.append(row)
-            elif self._placed.setdefault((next(iter(found)).label, question.name), row) != row:
-                raise BookError(f"{self._path} has two rows for {row['student']}, {question.name}.")
+                continue
+            label = next(iter(found)).label
+            if self._placed.setdefault((label, question), row) != row:
+                raise BookError(f"{self.path} has two rows for {label}, {question}. Delete one.")
 
-    def adopt(self, entry: Entry, question: Question, mark: str, previous: str) -> None:
-        """Take in a mark that a person typed over `previous` in grades.csv."""
-        row = self._row(entry, question)
-        if read_number(row["mark"]) not in (None, read_number(previous), read_number(mark)):
-            raise BookError(
-                f"The mark for {entry.student.label}, {question.name} was changed to {mark} in "
-                f"grades.csv and to {row['mark']} in {self._path.name}. Make them agree."
-            )
-        row["mark"] = mark
+    def row(self, label: str, question: str) -> Row:
+        return self._placed.setdefault((label, question), defaultdict(str))
 
-    def merge_into(self, entries: list[Entry]) -> None:
+    def keep_stray(self, label: str, question: str) -> Row:
+        self.strays.append(defaultdict(str, student=label, question=question, key=_key(label)))
+        return self.strays[-1]
+
+    def add_column(self, heading: str) -> str:
+        """A column for the teacher's own use. Returns its name in the rows."""
+        heading = f"my {heading}" if plain(heading) in _COLUMNS else heading
+        self._header.setdefault(plain(heading), heading)
+        return plain(heading)
+
+    def merge_into(
+        self, entries: list[Entry], shown: Mapping[str, Collection[str]], accepted: Collection[str]
+    ) -> None:
+        """`shown` has the versions of each student's work that the last run put before a marker."""
         for entry in entries:
-            for question in self._assignment.questions:
-                name = question.name
-                if name not in entry.answers and (entry.student.label, name) not in self._placed:
+            label = entry.student.label
+            for question, points in self._points.items():
+                if question not in entry.answers and (label, question) not in self._placed:
                     continue
-                row = self._row(entry, question)
-                answer = entry.answers.get(name, row["answer"])
-                if len(answer) > _LONGEST_ANSWER:
-                    answer = f"{answer[:_LONGEST_ANSWER]} [Cut short: see the notebook]"
-                if row["mark"] and row["key"] and answer.split() != row["answer"].split():
-                    row["check"] = _CHANGED
-                label = entry.student.label
-                row |= {"student": label, "question": name, "answer": answer, "key": _key(label)}
-                row |= {"out of": number_text(question.points), "file": entry.file}
-                if (mark := read_number(row["mark"])) is not None:
-                    entry.marks[name] = mark
-                entry.comments[name] = row["comment"]
-                if row["check"] == _CHANGED:
-                    entry.notes.append(f"{name}: {_CHANGED}")
+                row = self.row(label, question)
+                row |= {"student": label, "question": question, "key": _key(label)}
+                row |= {"out of": number_text(points), "file": entry.file or row["file"]}
+                row["answer"] = entry.answers.get(question, row["answer"])
+                entry.comments[question] = row["comment"]
+                versions = [row["judged"], *shown.get(label, ()), entry.version(question)]
+                judged = next(v for v in versions if v.startswith(f"{question}:"))
+                _take_mark(entry, row, judged, is_accepted=label in accepted)
+        _share_within_groups(entries)
 
     def save(self, entries: list[Entry]) -> None:
         """Question by question, which is the fairest order in which to mark."""
-        places = [(e.student.label, q.name) for q in self._assignment.questions for e in entries]
+        places = [(entry.student.label, question) for question in self._points for entry in entries]
         rows = [*(self._placed[place] for place in places if place in self._placed), *self.strays]
         table = [[row[name] for name in self._header] for row in [self._header, *rows]]
-        write_whole(self._path, table_bytes(table))
-
-    def _row(self, entry: Entry, question: Question) -> Row:
-        empty = dict.fromkeys(self._header, "")
-        return self._placed.setdefault((entry.student.label, question.name), empty)
+        write_whole(self.path, table_bytes(table, self._encoding.name))
 
     def _has_writing(self, row: Row) -> bool:
         return any(row[k] for k in self._header if k in ("mark", "comment") or k not in _COLUMNS)
 
 
-def check_mark(text: str, question: Question, where: str) -> None:
-    mark = read_number(text)
-    if text and (mark is None or not 0 <= mark <= round(question.points, 4)):
-        raise BookError(
-            f"{where}: the mark for {question.name} is {text!r}, not a number from 0 to "
-            f"{number_text(question.points)}."
+def _take_mark(entry: Entry, row: Row, judged: str, *, is_accepted: bool) -> None:
+    """A clash stands in the row until the mark is changed, or `check` is cleared."""
+    question, mark = row["question"], read_number(row["mark"])
+    current = row["judged"] = entry.version(question)
+    if clash := _CLASH_READ.match(row["check"]):
+        judged = f"{question}:{clash['version']}" if read_number(clash["mark"]) == mark else judged
+        row["check"] = ""
+    if mark is None:
+        return
+    entry.given[question], shown = mark, number_text(mark)
+    earned = entry.earned.get(question)
+    if question == TOTAL:
+        marks = number_text(sum(entry.marks.values()))
+        entry.notes.append(f"A person set the total; the questions add up to {marks}.")
+    elif earned is not None:
+        entry.notes.append(
+            f"{question}: a person gave {shown}; the tests give {number_text(earned)}."
         )
+    if judged == current or is_accepted:
+        return
+    what = "answer" if question in entry.answers else "submission, or its result,"
+    row["check"] = _CLASH.format(mark=shown, version=judged.partition(":")[2], what=what)
+    subject = "The answer" if question in entry.answers else "The submission or its result"
+    text = f"{question}: {subject} changed after it was marked {shown}."
+    entry.notes.append(text)
+    entry.status = "recheck" if entry.status in ("graded", "late") else entry.status
+    label = entry.student.label
+    other = ("Mark it again", ["--mark", label, question, "MARK"])
+    if earned is not None:
+        other = (f"Take the tests' {number_text(earned)}", ["--mark", label, question, ""])
+    entry.decisions.append(Decision(text, [other, (f"Keep {shown}", [f"--accept={label}"])]))
+
+
+def _share_within_groups(entries: list[Entry]) -> None:
+    """A group's written answer is marked once, in any member's row."""
+    teams = defaultdict(list)
+    for entry in (entry for entry in entries if entry.answers):
+        teams[entry.file].append(entry)
+    for team in teams.values():
+        for question in team[0].answers:
+            marked = [entry for entry in team if question in entry.given]
+            if len({entry.given[question] for entry in marked}) == 1 and not marked[0].is_held:
+                for entry in team:
+                    entry.given[question] = marked[0].given[question]
+                    entry.comments[question] = (
+                        entry.comments[question] or marked[0].comments[question]
+                    )
 
 
 def _key(label: str) -> str:

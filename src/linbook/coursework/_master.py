@@ -1,9 +1,12 @@
 """Turn a master into Otter's two notebooks and its tests."""
 
 import ast
+import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +18,16 @@ from otter.assign import main as otter_assign
 from otter.assign.blocks import extract_all_fenced_otter_cells
 from otter.nbmeta_config import NBMetadataConfig
 from otter.test_files import TestFile, create_test_file
+from otter.test_files.abstract_test import TestCase, TestCaseResult
 
 from linbook._commands import BookError, digest, file_digests
+from linbook.coursework._gradescope import requirements
 from linbook.coursework._master_checks import CheckedMaster, MasterError
-from linbook.coursework._notebook import Cell, read_cells
+from linbook.coursework._notebook import ID_CELL, Cell, code_of, read_cells
 
 # Otter's own first cell names the notebook, and fails once a student renames it.
 _FIRST_CELL = "import otter\n\ngrader = otter.Notebook()"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-_GRADESCOPE_FILES = "/autograder/source/files"
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,21 @@ class Question:
     tested_names: frozenset[str]
     solution: str
 
+    @cached_property
     def tests(self) -> TestFile:
         return _read_tests(self.test_path)
+
+    @property
+    def cases(self) -> dict[str, TestCase]:
+        """Its tests, by the keys under which their results are stored."""
+        return {f"{self.name}/{i}": case for i, case in enumerate(self.tests.test_cases)}
+
+    def score(self, failures: Mapping[str, str | None]) -> float:
+        tests = copy(self.tests)
+        tests.test_case_results = [
+            TestCaseResult(case, None, failures[key] is None) for key, case in self.cases.items()
+        ]
+        return tests.score
 
 
 def _read_tests(path: Path | None) -> TestFile:
@@ -49,7 +66,8 @@ class Assignment:
     questions: list[Question]
     student_folder: Path
     otter_folder: Path
-    data_folder: Path  # copied beside each submission
+    data_folder: Path
+    withheld: list[str]  # the files in it that are for the tests alone
     blank: list[Cell]
     solved: list[Cell]
     hidden_tests: list[str]
@@ -68,7 +86,8 @@ class Assignment:
 
     def fingerprint(self) -> str:
         """Changes whenever a submission's results could."""
-        return digest([file_digests(self.otter_folder / "tests"), file_digests(self.data_folder)])
+        files = map(file_digests, [self.otter_folder / "tests", self.data_folder])
+        return digest([*files, self.withheld, code_of(self.blank), code_of(self.solved)])
 
 
 def load_assignment(master: Path, scratch: Path, wheel: Path | None = None) -> Assignment:
@@ -118,7 +137,7 @@ def _settings(checked: CheckedMaster, wheel: Path | None) -> dict[str, Any]:
     return settings | {
         "generate": settings.get("generate") or True,
         "autograder_files": [*_listed(settings, "autograder_files"), wheel.name],
-        "requirements": [*_listed(settings, "requirements"), f"{_GRADESCOPE_FILES}/{wheel.name}"],
+        "requirements": [*_listed(settings, "requirements"), *requirements(wheel)],
     }
 
 
@@ -144,6 +163,8 @@ def _copy_data(master: Path, settings: dict[str, Any], data: Path) -> None:
 def _run_otter(checked: CheckedMaster, settings: dict[str, Any], notebook: Path, out: Path) -> None:
     config = new_raw_cell(f"# ASSIGNMENT CONFIG\n{yaml.safe_dump(settings)}")
     cells = [config, new_code_cell(_FIRST_CELL), *checked.cells]
+    has_title = checked.cells[0].cell_type == "markdown"
+    cells.insert(2 + has_title, new_code_cell(ID_CELL))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL}), notebook)
@@ -171,8 +192,20 @@ def _assignment(checked: CheckedMaster, notebook: str, scratch: Path, data: Path
     name = Path(notebook).stem
     lines = (line for cell in blank if not cell.is_code for line in cell.source.splitlines())
     title = next((line[2:] for line in lines if line.startswith("# ")), name)
-    hidden = checked.hidden_tests
-    return Assignment(name, title, questions, student, otter, data, blank, solved, hidden)
+    code = "\n".join(code_of(solved))  # a file that the notebook itself reads is no secret
+    withheld = [
+        file
+        for file in file_digests(data)
+        if not (student / file).exists()
+        and not any(re.search(rf"[\"'/]{re.escape(part)}[\"'/]", code) for part in Path(file).parts)
+        and not re.search(
+            rf"(?m)^\s*(import|from) {re.escape(Path(Path(file).parts[0]).stem)}\b", code
+        )
+    ]
+    folders = student, otter, data
+    return Assignment(
+        name, title, questions, *folders, withheld, blank, solved, checked.hidden_tests
+    )
 
 
 def _tested_names(test: ast.Module) -> set[str]:

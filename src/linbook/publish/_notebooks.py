@@ -1,5 +1,6 @@
 """Export the pages as notebooks that need nothing but JupyterLab and the package."""
 
+import json
 from pathlib import Path
 
 import nbformat
@@ -53,16 +54,27 @@ def export_notebooks(project: Project, pages: list[Page]) -> dict[str, str]:
 
 
 def write_notebooks(project: Project, folder: Path, *, overwrite: bool) -> list[Path]:
-    """Write the notebooks, and return those left alone because they differ from the book's."""
+    """Write the notebooks, and return those left alone because someone has worked in them."""
     kept = []
     for name, text in export_notebooks(project, read_pages(project)).items():
         path = folder / name
-        if overwrite or not path.exists():
+        if overwrite or not path.exists() or _is_as_exported(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
         elif path.read_bytes() != text.encode():
             kept.append(path)
     return kept
+
+
+def _is_as_exported(path: Path) -> bool:
+    """Whether it is exactly what some version of the page gave, with no edit and no output."""
+    makers = {"code": new_code_cell, "markdown": new_markdown_cell}
+    data = path.read_bytes()
+    try:
+        cells = [makers[c["cell_type"]]("".join(c["source"])) for c in json.loads(data)["cells"]]
+    except (ValueError, KeyError, TypeError):
+        return False
+    return _serialised(cells).encode() == data
 
 
 class _Export:
@@ -145,4 +157,5 @@ def _serialised(cells: list[NotebookNode]) -> str:
     for i, cell in enumerate(cells):
         cell.id = digest((cell.source, sources[:i].count(cell.source)))[:8]
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    metadata["linbook"] = {"cells": digest(sources)}  # an edit leaves this behind
     return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"

@@ -1,0 +1,1 @@
+"""Run a submission in one confined process, and its tests in another."""

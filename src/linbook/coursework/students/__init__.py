@@ -1,0 +1,1 @@
+"""From a download and a class list to each student's files."""
