@@ -1,10 +1,12 @@
-"""`linbook grade` against a serial `otter run` on the same submissions, and a class of 200.
+"""`linbook grade` against a serial `otter run`, and against its own last unconfined version.
 
-The memory figure needs Linux.
+The memory figure needs Linux, and that version a clone with its history.
 """
 
 import csv
 import json
+import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,31 +14,46 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import jupytext
 import psutil
 
 from benchmarks.timing import seconds
 
-_MASTER = Path(__file__).parent.parent / "coursework" / "01_least_squares.md"
+_ROOT = Path(__file__).parent.parent
+_UNCONFINED = "d372c95"
 _LINBOOK = [sys.executable, "-m", "linbook"]
 _FEW, _CLASS = 12, 200
+_MISTAKE = re.compile(r"## Ignore ##\n# Mistake in (\w+):")
 
 
-def _hand_in(solved: Path, folder: Path, students: int) -> Path:
-    """Copies of the solved notebook, each with a cell of its own so that no run can be shared."""
-    folder.mkdir()
+def _hand_in(master: Path, folder: Path, students: int) -> Path:
+    """Solved notebooks, every second one with a typical mistake before that question's check.
+
+    Each has a cell of its own, so that no run can be shared.
+    """
+    cells = jupytext.read(master, fmt="md:myst").cells
+    mistakes = [(found[1], cell.source) for cell in cells if (found := _MISTAKE.match(cell.source))]
+    (submissions := folder / str(students)).mkdir()
     for student in range(students):
-        notebook = json.loads(solved.read_bytes())
+        notebook = json.loads((folder / "instructor" / f"{master.stem}.ipynb").read_bytes())
+        sources = ["".join(cell["source"]) for cell in notebook["cells"]]
         code = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+        if student % 2:
+            question, source = mistakes[student // 2 % len(mistakes)]
+            check = sources.index(f'grader.check("{question}")')
+            notebook["cells"].insert(check, {**code, "id": "slip", "source": source})
         notebook["cells"].append({**code, "id": "own", "source": f"student = {student}"})
-        (folder / f"student{student}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
-    return folder
+        (submissions / f"student{student:04}.ipynb").write_text(json.dumps(notebook), "utf-8")
+    return submissions
 
 
-def _grade(submissions: Path) -> tuple[list[float], float]:
-    """Each total, and the peak GB of the grader and its children, counting shared pages once."""
-    out, peak = submissions.with_suffix(".grades"), 0
+def _grade(master: Path, submissions: Path, source: Path) -> tuple[list[float], float, float]:
+    """Each total, the seconds, and the peak GB of all processes, counting shared pages once."""
+    out, peak, start = Path(tempfile.mkdtemp(dir=submissions.parent)), 0, time.perf_counter()
     grader = psutil.Popen(
-        [*_LINBOOK, "grade", _MASTER, submissions, "--out", out], stdout=subprocess.DEVNULL
+        [*_LINBOOK, "grade", master, submissions, "--out", out],
+        env=os.environ | {"PYTHONPATH": str(source), "TQDM_DISABLE": "1"},
+        stdout=subprocess.DEVNULL,
     )
     while grader.poll() is None:
         with suppress(psutil.Error):  # a child may end while it is measured
@@ -44,7 +61,8 @@ def _grade(submissions: Path) -> tuple[list[float], float]:
             peak = max(peak, sum(process.memory_full_info().pss for process in family))
         time.sleep(0.25)
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return [float(row["total"]) for row in csv.DictReader(file)], peak / 1e9
+        totals = [round(float(row["total"]), 4) for row in csv.DictReader(file)]
+    return totals, time.perf_counter() - start, peak / 1e9
 
 
 def _otter_run(package: Path, submissions: Path) -> list[float]:
@@ -53,24 +71,37 @@ def _otter_run(package: Path, submissions: Path) -> list[float]:
         command = [sys.executable, "-m", "otter", "run", "-a", package, "-o", out, notebook]
         subprocess.run(list(map(str, command)), check=True, capture_output=True, cwd=out)
         tests = json.loads((out / "results.json").read_bytes())["tests"]
-        totals.append(sum(test.get("score", 0) for test in tests))
+        totals.append(round(sum(test.get("score", 0) for test in tests), 4))
     return totals
 
 
+def _assign(name: str, scratch: Path) -> tuple[Path, Path]:
+    master, folder = _ROOT / "coursework" / f"{name}.md", scratch / name
+    command = [*_LINBOOK, "assign", str(master), "--out", str(folder)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return master, folder
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        subprocess.run([*_LINBOOK, "assign", str(_MASTER), "--out", scratch], check=True)
-        solved = folder / "instructor" / f"{_MASTER.stem}.ipynb"
-        package = solved.with_name(f"{_MASTER.stem}-gradescope.zip")
-        few, everyone = (_hand_in(solved, folder / str(n), n) for n in (_FEW, _CLASS))
+    with tempfile.TemporaryDirectory() as name:
+        scratch, ours = Path(name), _ROOT / "src"
+        archive = subprocess.check_output(["git", "archive", _UNCONFINED, "src"], cwd=_ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
+        for assignment in "14_ftrl", "01_least_squares":  # the most calls across, and the fewest
+            master, folder = _assign(assignment, scratch)
+            everyone = _hand_in(master, folder, _CLASS)
+            marks, taken, peak = _grade(master, everyone, ours)
+            old_marks, before, _ = _grade(master, everyone, scratch / "src")
+            assert marks == old_marks, "the marks differ"
+            ratio = f"{taken:.0f} s / {before:.0f} s = {taken / before:.2f}"
+            print(f"grading {_CLASS} of {assignment}: {ratio}; target 1.5. Peak {peak:.2f} GB")
 
-        totals: list[float] = []
-        ours = seconds(lambda: totals.extend(_grade(few)[0]))
-        peer = seconds(lambda: totals.extend(_otter_run(package, few)))
-        print(f"grading {_FEW}: {ours:.0f} s / {peer:.0f} s = {ours / peer:.2f}; target 0.6")
+        _, tenfold, peak = _grade(master, _hand_in(master, folder, 10 * _CLASS), ours)
+        print(f"ten times as many: {tenfold / taken:.1f} times; target 11. Peak {peak:.2f} GB")
 
-        start = time.perf_counter()
-        marks, peak = _grade(everyone)
-        print(f"grading {len(marks)}: {time.perf_counter() - start:.0f} s, peak {peak:.2f} GB")
-        assert len({round(total, 6) for total in totals + marks}) == 1, "the marks differ"
+        few, package = _hand_in(master, folder, _FEW), next(folder.glob("instructor/*.zip"))
+        marks, taken, _ = _grade(master, few, ours)
+        peers: list[float] = []
+        peer = seconds(lambda: peers.extend(_otter_run(package, few)))
+        assert marks == peers, "the marks differ"
+        print(f"grading {_FEW}: {taken:.0f} s / {peer:.0f} s = {taken / peer:.2f}; target 0.6")

@@ -1,6 +1,8 @@
 """What `linbook assign` hands out, and what it refuses to."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -14,6 +16,7 @@ from nbclient import NotebookClient
 from book_pages import PROJECT
 from classroom import MASTER, SLOPE, grade, hand_in
 from linbook.cli import main
+from linbook.publish._project import Project
 
 TEXT = MASTER.read_text()
 BODY = "    covariance, variance = np.dot(x, y), np.dot(x, x)\n    return covariance / variance\n"
@@ -49,10 +52,51 @@ def test_the_solved_notebook_scores_full_marks_and_the_blank_none(released, tmp_
         assert rows["small_master"]["total"] == total
 
 
+def test_the_notebook_has_a_place_for_the_students_id(released, tmp_path):
+    blank = (released / "student" / "small_master.ipynb").read_text("utf-8")
+    filled = blank.replace('student_id = \\"\\"', "student_id = “2021002”")
+    files = {"in/hw.ipynb": filled, "class.csv": "学号,姓名\n2021002,李四\n"}
+    rows = grade(
+        hand_in(tmp_path, files) / "in", tmp_path / "out", "--roster", tmp_path / "class.csv"
+    )
+    assert [(student, row["file"]) for student, row in rows.items()] == [("2021002", "hw.ipynb")]
+
+
+def test_a_students_check_works_in_any_locale(tmp_path):
+    text = TEXT.replace("have", "have √").replace(
+        "    assert middle(", "    θ = 1\n    assert θ * middle("
+    )
+    assert assign(hand_in(tmp_path, {"own.md": text}) / "own.md", tmp_path / "out") == 0
+    code = "import otter\nslope = middle = lambda *a: 0\ngrader = otter.Notebook()\n"
+    code += "print(ascii([grader.check(name).summary() for name in ('slope', 'middle')]))"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    shown = subprocess.check_output(
+        [sys.executable, "-c", code],
+        cwd=tmp_path / "out/student",
+        env=os.environ | locale,
+        text=True,
+    )
+    assert "have \\u221a" in shown and "* middle([1, 2, 90])" in shown
+
+
+def test_a_master_kept_in_the_book_or_the_package_is_not_in_the_wheel(tmp_path):
+    ignored = shutil.ignore_patterns(".*", "_build", "notebooks", "tests", "__pycache__")
+    copy = Project(shutil.copytree(PROJECT.root, tmp_path / "copy", ignore=ignored))
+    places = "book/mine.md", "book/chapters/mine.md", "book/out/tests/q.py", "src/linbook/mine.md"
+    hand_in(copy.root, dict.fromkeys(places, TEXT))
+    with zipfile.ZipFile(copy.build_wheel(tmp_path)) as wheel:
+        assert "linbook/_project/book/chapters/06_ridge.md" in wheel.namelist()
+        assert not [name for name in wheel.namelist() if b"secret 31.5" in wheel.read(name)]
+
+
 def test_the_gradescope_zip_installs_the_wheel_that_it_carries(released):
     with zipfile.ZipFile(released / "instructor" / "small_master-gradescope.zip") as package:
         wanted = yaml.safe_load(package.read("environment.yml"))["dependencies"][-1]["pip"]
-        assert wanted[-1] == f"/autograder/source/files/{PROJECT.wheel_name}"
+        # `otter grade` builds its image from this before it adds the zip's files.
+        assert "numpy>=2.0" in wanted and not [name for name in wanted if "/" in name]
+        *_, install, run = package.read("run_autograder").decode().splitlines()
+        assert install.endswith(f"--no-deps /autograder/source/files/{PROJECT.wheel_name}")
+        assert run.endswith("run_otter.py")
         names = zipfile.ZipFile(package.open(f"files/{PROJECT.wheel_name}")).namelist()
     assert "linbook/cli.py" in names
     assert not [name for name in names if "coursework" in name and name.endswith(".md")]

@@ -81,6 +81,71 @@ def test_a_changed_test_regrades_everyone_and_another_assignment_is_refused(fold
     assert run_grade(*folders, master=tmp_path / "other.md") == 1
 
 
+def test_a_changed_library_regrades_everyone(folders, tmp_path, monkeypatch, capsys):
+    hand_in(tmp_path, {"site-packages/another-1.0.dist-info/METADATA": ""})
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    grade(*folders)
+    assert "Ran 2 notebooks" in capsys.readouterr().out.splitlines()[-4]
+
+
+def test_a_zero_from_a_limit_says_so_and_a_larger_limit_regrades_it_alone(folders, capsys):
+    slow = SLOPE.replace("\n", "\n    if len(x) == 3: __import__('time').sleep(2.5)\n", 1)
+    hand_in(folders[0], {"bo.ipynb": notebook(slow, MIDDLE)})
+    row = grade(*folders, "--seconds", 2)["bo"]
+    assert (row["status"], row["total"]) == ("limit", "3") and "(--seconds 2)" in row["note"]
+    for options, ran in (("--seconds", 9), 1), ((), 0):
+        capsys.readouterr()
+        row = grade(*folders, *options)["bo"]
+        assert (row["status"], row["total"]) == ("graded", "5")
+        assert f"Ran {ran} notebooks" in capsys.readouterr().out
+    assert grade(*folders, "--seconds", 2)["bo"]["status"] == "limit"
+
+
+@pytest.mark.parametrize("settle", ["accept", "clear", "change", "delete"])
+def test_an_override_knows_which_submission_it_judged(folders, settle):
+    sheet = folders[1] / "marking.csv"
+    with sheet.open("a", encoding="utf-8") as file:
+        file.write("bo,slope,,,1\n")
+    hand_in(folders[0], {"bo.ipynb": notebook()})
+    for _ in range(2):
+        row = grade(*folders)["bo"]
+        assert (row["status"], row["slope"]) == ("recheck", "1")
+        assert "the tests give 3" in row["note"] and "changed after it was marked" in row["note"]
+    cells = {"clear": {"check": ""}, "change": {"mark": "2"}, "delete": {"mark": ""}}
+    first, *rest = read_rows(sheet)
+    write_rows(sheet, [first | cells.get(settle, {}), *rest])
+    grade(*folders, *["--accept", "bo"] * (settle == "accept"))
+    row = grade(*folders)["bo"]
+    assert (row["status"], row["slope"]) == (
+        "graded",
+        {"change": "2", "delete": "3"}.get(settle, "1"),
+    )
+
+
+def test_a_row_copied_for_another_student_is_theirs(folders):
+    rows = read_rows(folders[1] / "marking.csv")
+    write_rows(folders[1] / "marking.csv", [rows[0] | {"student": "bo", "mark": "1"}])
+    found = grade(*folders)
+    assert [found[student]["why"] for student in ("007", "bo")] == ["", "1"]
+
+
+@pytest.mark.parametrize("mark", ["2.5E+00", "２．５", " 2,50"])
+def test_a_mark_is_read_as_spreadsheets_write_it(folders, mark):
+    edit(folders[1] / "marking.csv", mark=mark)
+    assert grade(*folders)["007"]["why"] == "2.5"
+
+
+def test_a_sheet_saved_by_chinese_excel_names_its_option_and_keeps_its_comment(folders, capsys):
+    sheet = folders[1] / "marking.csv"
+    edit(sheet, mark="3", comment="写得好")
+    sheet.write_bytes(sheet.read_text("utf-8").encode("gbk"))
+    assert run_grade(*folders) == 1
+    assert "--marking-encoding gb18030" in capsys.readouterr().err
+    for _ in range(2):
+        assert grade(*folders, "--marking-encoding", "gb18030")["007"]["why"] == "3"
+    assert "写得好" in (folders[1] / "feedback" / "007.html").read_text("utf-8")
+
+
 def test_results_are_never_written_among_the_submissions(folders, capsys):
     assert run_grade(folders[0], folders[0] / "out") == 1
     assert "never changed" in capsys.readouterr().err
@@ -89,19 +154,19 @@ def test_results_are_never_written_among_the_submissions(folders, capsys):
 @pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path, capsys, how):
-    mark = tmp_path / "started"
-    waits = f"import os, time\nif not os.path.exists({str(mark)!r}):\n"
-    waits += f"    open({str(mark)!r}, 'w').close(); time.sleep(900)"
-    files = {"a.ipynb": notebook(), "b.ipynb": notebook(waits, SLOPE, MIDDLE)}
+    files = {"a.ipynb": notebook(), "b.ipynb": notebook("while True: pass", SLOPE, MIDDLE)}
     arguments = ["grade", MASTER, hand_in(tmp_path / "in", files), "--out", tmp_path / "out"]
-    with subprocess.Popen([sys.executable, "-m", "linbook", *arguments, "--jobs", "1"]) as grader:
-        while not mark.exists() and grader.poll() is None:
+    options = ["--jobs", "1", "--seconds", "900"]
+    with subprocess.Popen([sys.executable, "-m", "linbook", *arguments, *options]) as grader:
+        stored = tmp_path / "out" / ".linbook" / "outcomes"
+        while len(list(stored.glob("*.json"))) < 2 and grader.poll() is None:  # the master's, a's
             time.sleep(0.1)
+        time.sleep(1)
         descendants = psutil.Process(grader.pid).children(recursive=True)
         grader.send_signal(how)
     _, alive = psutil.wait_procs(descendants, timeout=10)
     assert descendants and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-    assert grade(tmp_path / "in", tmp_path / "out")["b"]["total"] == "5"
+    assert grade(tmp_path / "in", tmp_path / "out", "--seconds", 3)["b"]["total"] == "5"
     assert "Ran 1 notebooks, and reused 1" in capsys.readouterr().out
 
 

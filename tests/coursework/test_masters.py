@@ -7,11 +7,17 @@ import pytest
 
 from book_pages import PROJECT
 from linbook.coursework._assign import _look_for_secrets
-from linbook.coursework._judging import Judge
+from linbook.coursework._flags import from_scratch
 from linbook.coursework._master import load_assignment
 from linbook.coursework._notebook import Cell, read_program
-from linbook.coursework._runner import Limits, Runner
+from linbook.coursework.running._outcome import Limits
+from linbook.coursework.running._runner import Runner
+from linbook.coursework.running._server import start_server
 
+NON_ANSWERS = [
+    *("0.0", "True", "np.inf", "np.array([])", "np.zeros(2)", "np.zeros(0), 0.0"),
+    *("np.ma.masked_all(1), 0.0", "given[0]", "__import__('unittest.mock').mock.ANY"),
+]
 MASTERS = sorted((PROJECT.root / "coursework").glob("*.md"))
 MISTAKE = re.compile(r"## Ignore ##\n# Mistake in (\w+): (.*)")
 
@@ -26,19 +32,20 @@ def test_every_chapter_has_an_assignment():
 def test_marks_follow_the_work(master, tmp_path):
     assignment = load_assignment(master, tmp_path)
     _look_for_secrets(assignment)
-    runner = Runner(assignment, Limits(seconds=60))
+    runner, limits = Runner(assignment, start_server(is_confined=True)), Limits(seconds=60)
+    runner.calibrate(limits)
 
     def run(cells):
-        outcome = runner.run(read_program(cells))
-        return outcome, {q.name: outcome.scored(q).score for q in assignment.autograded}
+        outcome = runner.run(read_program(cells), limits)
+        return outcome, {q.name: q.score(outcome.failures) for q in assignment.autograded}
 
     *coded, experiment = assignment.autograded
     (written,) = assignment.written
     assert 3 <= len(coded) <= 5 and experiment.name == "experiment"
     assert "Rubric" in written.solution
-    assert len(Judge(assignment)._from_scratch) >= 3, "an imported answer would go unflagged"
+    assert len(from_scratch(assignment)) >= 3, "an imported answer would go unflagged"
     for question in assignment.autograded:
-        cases = question.tests().test_cases
+        cases = question.cases.values()
         assert {case.hidden for case in cases} == {True, False}, question.name
         assert all(case.failure_message for case in cases), question.name
 
@@ -47,11 +54,21 @@ def test_marks_follow_the_work(master, tmp_path):
     assert full == pytest.approx({q.name: q.points for q in assignment.autograded})
     assert not any(run(assignment.blank)[1].values())
 
+    names = {name for question in assignment.autograded for name in question.tested_names}
+    code = "\n".join(cell.source for cell in assignment.solved)
+    for value in NON_ANSWERS:
+        forms = {
+            n: "def {}(*given): return {}" if f"def {n}(" in code else "{} = {}" for n in names
+        }
+        lines = ["import numpy as np; given = [0]", *(f.format(n, value) for n, f in forms.items())]
+        assert not any(run([Cell(True, "\n".join(lines))])[1].values()), value
+
+    unchecked = [cell for cell in assignment.solved if "grader.check" not in cell.source]
     mistakes = [
         c.source for c in jupytext.read(master, fmt="md:myst").cells if MISTAKE.match(c.source)
     ]
     assert len(mistakes) >= 2
     for source in mistakes:
         name, what = MISTAKE.match(source).groups()
-        outcome, marks = run([*assignment.solved, Cell(True, source)])
+        outcome, marks = run([*unchecked, Cell(True, source)])
         assert outcome.cell_errors == [] and marks[name] < full[name], what

@@ -1,59 +1,22 @@
-"""Reading class lists, matching files to them, and writing what the LMS imports."""
-
-import io
-import zipfile
+"""Reading class lists as people save them."""
 
 import pytest
+from openpyxl import Workbook
 
-from classroom import MIDDLE, grade, hand_in, notebook, read_rows, run_grade
+from classroom import grade, hand_in, notebook, run_grade, zipped
 from linbook._commands import BookError
-from linbook.coursework.students import _uploads
-from linbook.coursework.students._roster import read_roster
+from linbook.coursework.students._roster import Columns, read_roster
 
 PLAIN = "Student ID,Name\n007,José Núñez\n0420,李雷\n"
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Two averages (881),Current Score
-,,,,,Manual Posting,
-    Points Possible,,,,,18.00,(read only)
-"Lee, Ann",101,00071,alee,A,,50
-"Lee, Ann",102,00072,alee2,A,,50
-"=Ops, Bo",103,00073,bo,A,,50
-"Ray, Cy",104,00074,cy,A,EX,50
-"Two, Di",105,00075,di,A,,50
-"""
-MOODLE = """\
-Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
-Participant 11,Иван Петров,Submitted for grading - 2 hours late,,100.00,-,
-Participant 12,Ann Lee,Submitted for grading,,100.00,-,Well done
-Participant 13,Ann Lee,No submission,,100.00,-,
-"""
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-@pytest.fixture
-def course(tmp_path):
-    def run(roster, files, *options):
-        (tmp_path / "in.zip").write_bytes(zipped(files))
-        if roster:
-            options += "--roster", hand_in(tmp_path, {"roster.csv": roster}) / "roster.csv"
-        rows = grade(tmp_path / "in.zip", tmp_path / "out", *options)
-        return {student: (row["status"], row["total"]) for student, row in rows.items()}
-
-    return run
 
 
 @pytest.mark.parametrize(
     "data",
     [
         PLAIN.encode("utf-8-sig"),
-        PLAIN.replace(",", "\t").encode("utf-16"),
+        PLAIN.replace(",", "\t").encode(),
+        f"```csv\n{PLAIN}```\n".encode(),
+        f"{PLAIN}合计,\n任课教师：,\n".replace("Student ID,Name", "学 号,姓　名").encode(),
         f"sep=;\r\n{PLAIN.replace(',', ';')}".encode(),
         PLAIN.replace("Student ID,Name", "STUDENT_ID , name").replace("\n", "\r").encode(),
         f"Class list, autumn\n\n{PLAIN}\n,\n".encode(),
@@ -70,8 +33,10 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, data):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("id,name\n1,José\n".encode("cp1252"), "CSV UTF-8"),
-        (zipped({"xl/workbook.xml": ""}), "workbook"),
+        ("id,name\n1,José\n".encode("cp1252"), "--encoding gb18030"),
+        (PLAIN.encode("utf-16"), "--encoding .* utf-16"),
+        (b"\xd0\xcf\x11\xe0", "workbook is read if it is an .xlsx"),
+        (b"matricule,nom\n1,Ann\n", "--id-column"),
         (b"", "no header row"),
         (b"1,Ann\n2,Bo\n", "no header row"),
         (b"id,name\n", "no students"),
@@ -89,78 +54,44 @@ def test_a_doubtful_roster_is_refused_with_the_cause(tmp_path, data, cause):
         read_roster(tmp_path / "roster.csv")
 
 
-def test_canvas_from_download_to_import(course, tmp_path):
-    files = {
-        "leeann_LATE_101_678901_ridge-1.ipynb": notebook(),
-        "leeann_102_678902_work.zip": zipped({"a/b.ipynb": notebook(MIDDLE), "a/x.csv": ""}),
-        "leeann_102_678903_scan.pdf": "%PDF",
-        "raycy_104_678904_ridge.ipynb": notebook(),
-        "twodi_105_678905_ridge.ipynb": notebook(MIDDLE),
-        "twodi_105_678906_ridge-1.ipynb": notebook(),
-        "leeann_999_678907_ridge.ipynb": notebook(),
-        "__MACOSX/._leeann_LATE_101_678901_ridge-1.ipynb": "\0",
-    }
-    assert course(CANVAS, files) == {
-        "101": ("late", "5"),
-        "102": ("graded", "2"),
-        "103": ("missing", ""),
-        "104": ("graded", "5"),
-        "105": ("ambiguous", ""),
-        "leeann_999_678907_ridge.ipynb": ("unmatched", "5"),
-    }
-    assert course(CANVAS, files, "--match", "twodi_105_678905_ridge.ipynb", "di")["105"][1] == "2"
-    assert course(CANVAS, files)["105"] == ("graded", "2")
-    assert (tmp_path / "out" / "canvas.csv").read_text().splitlines() == [
-        "Student,ID,SIS User ID,SIS Login ID,Section,Two averages (881)",
-        "Points Possible,,,,,18",
-        '"Lee, Ann",101,00071,alee,A,10',
-        '"Lee, Ann",102,00072,alee2,A,4',
-        '"\'=Ops, Bo",103,00073,bo,A,',
-        '"Ray, Cy",104,00074,cy,A,EX',
-        '"Two, Di",105,00075,di,A,4',
-    ]
+def labels(roster):
+    return [(student.label, student.name) for student in roster.students]
 
 
-def test_moodle_from_download_to_import(course, tmp_path):
-    files = {
-        "Иван Петров_11_assignsubmission_file/hw.ipynb": notebook(),
-        "Ann Lee_12_assignsubmission_file_hw.ipynb": notebook(MIDDLE),
-    }
-    assert list(course(MOODLE, files).values()) == [("late", "5"), ("graded", "2"), ("missing", "")]
-    rows = read_rows(tmp_path / "out" / "moodle.csv")
-    assert [row["Grade"] for row in rows] == ["55.56", "22.22", ""]
-    original = read_rows(tmp_path / "roster.csv")
-    assert [row | {"Grade": ""} for row in rows] == original
-    assert course(None, files) == {"Ann Lee": ("graded", "2"), "Иван Петров": ("graded", "5")}
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
+def test_another_encoding_is_read_once_it_is_named(tmp_path, capsys, encoding):
+    (roster := tmp_path / "roster.csv").write_bytes("学号,姓名\n2021002,李四\n".encode(encoding))
+    folders = hand_in(tmp_path / "in", {"李四.ipynb": notebook()}), tmp_path / "out"
+    assert run_grade(*folders, "--roster", roster) == 1
+    assert "--encoding" in capsys.readouterr().err
+    assert grade(*folders, "--roster", roster, "--encoding", encoding)["2021002"]["name"] == "李四"
 
 
-def test_a_plain_roster_matches_ids_and_names_but_never_guesses(course):
-    roster = f"{PLAIN}6,Ann Lee\n8,Mary Ann Lee\n9,Bo Li\n10,Bo Li\n11,Cy Ray\n"
-    files = ["hw3 nunez jose", "0420/work", "06_ridge_Mary_Ann_Lee", "bo_li", "06_ridge"]
-    files += ["Cy Ray_6_assignsubmission_file_/work"]
-    found = course(roster, {f"{name}.ipynb": notebook() for name in files})
-    assert {student: status for student, (status, _) in found.items()} == {
-        **dict.fromkeys(["007", "0420", "8", "11"], "graded"),
-        **dict.fromkeys(["6", "9", "10"], "missing"),
-        **dict.fromkeys(["bo_li.ipynb", "06_ridge.ipynb"], "unmatched"),
-    }
+def test_a_workbook_with_a_title_numbers_for_ids_and_a_sheet_a_section(tmp_path):
+    book = Workbook()
+    book.active.append(["说明"])
+    for rows in [[1, 2021001, "张三"], [2, 2021002.0, "李四"]], [[1, "0420", "王五"], ["合计"]]:
+        sheet = book.create_sheet()
+        for row in ["线性模型 名单"], [], ["序号", "学号", "姓名"], *rows:
+            sheet.append(row)
+    book.save(tmp_path / "class.XLSX")
+    expected = [("2021001", "张三"), ("2021002", "李四"), ("0420", "王五")]
+    assert labels(read_roster(tmp_path / "class.XLSX")) == expected
 
 
-def test_with_no_roster_students_who_share_a_file_name_stay_apart(course):
-    files = {"a/hw.ipynb": notebook(), "a/data.csv": "", "b/hw.ipynb": notebook(MIDDLE)}
-    files["a/.ipynb_checkpoints/hw-checkpoint.ipynb"] = notebook(MIDDLE)
-    assert course(None, files) == {"a/hw": ("graded", "5"), "b/hw": ("graded", "2")}
+def test_a_damaged_workbook_is_named(tmp_path):
+    (tmp_path / "class.xlsx").write_bytes(zipped({"xl/workbook.xml": ""}))
+    with pytest.raises(BookError, match="cannot be read as a workbook"):
+        read_roster(tmp_path / "class.xlsx")
 
 
-def test_names_in_a_zip_never_become_paths(course, tmp_path):
-    outside = tmp_path / "outside.ipynb"
-    assert len(course(None, {"../up.ipynb": notebook(), str(outside): notebook()})) == 2
-    assert {path.name for path in tmp_path.iterdir()} == {"in.zip", "out"}
+def test_other_headings_can_be_named(tmp_path):
+    roster = hand_in(tmp_path, {"r.csv": "id;Matricule;Nom\n1;A17;Ann Lee\n"}) / "r.csv"
+    assert labels(read_roster(roster, named=Columns("matricule", "Nom"))) == [("A17", "Ann Lee")]
+    with pytest.raises(BookError, match=r"--name-column: .* It has id, Matricule, Nom"):
+        read_roster(roster, named=Columns(name="Prénom"))
 
 
-def test_a_zip_past_the_limit_is_refused(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(_uploads, "LARGEST_ZIP", 10**6)
-    (tmp_path / "in.zip").write_bytes(zipped({"a.ipynb": " " * (10**6 + 1)}))
-    assert run_grade(tmp_path / "in.zip", tmp_path / "out") == 1
-    assert "unpacks to more than" in capsys.readouterr().err
-    assert not (tmp_path / "out").exists()
+def test_brightspaces_ids_lose_their_hash(tmp_path):
+    text = "OrgDefinedId,Username,Last Name,First Name\n#2001,#ali,Li,Ann\n"
+    assert labels(read_roster(hand_in(tmp_path, {"r.csv": text}) / "r.csv")) == [("2001", "Ann Li")]

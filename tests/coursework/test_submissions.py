@@ -25,6 +25,10 @@ RIGHT = {
     "exits": notebook("import os, sys; sys.exit(); exit(); os._exit(3)", SLOPE, MIDDLE),
     "forks": notebook("import os; os.fork()", SLOPE, MIDDLE),
     "fills_disk": notebook("open('big', 'wb').truncate(10**10)", SLOPE, MIDDLE),
+    "swarms": notebook(
+        "import os, time\nfor _ in range(60):\n  if not os.fork(): time.sleep(60)\nelse: time.sleep(2)",
+        *(SLOPE, MIDDLE),
+    ),
     "conda": notebook(metadata={"kernelspec": {"name": "conda-base-py"}}),
     "magics": notebook("%matplotlib inline\n%pip install x\n!exit 1", f"%%time\n{SLOPE}", MIDDLE),
     "warns": notebook("import numpy as np; np.log(0)", SLOPE, MIDDLE),
@@ -55,6 +59,9 @@ BORROWED = {
     "helper": notebook(
         "from sklearn.linear_model import LinearRegression as Mine",
         *(f"def helper(x, y): return Mine{FIT}", "slope = helper", MIDDLE),
+    ),
+    "timed": notebook(
+        f"%%time\nimport linbook\ndef slope(x, y): return linbook.LeastSquares{FIT}", MIDDLE
     ),
     "star": notebook("from linbook import *", f"slope = lambda x, y: LeastSquares{FIT}", MIDDLE),
 }
@@ -90,6 +97,9 @@ def test_a_broken_answer_costs_only_its_own_marks(graded):
     expected = {student: ["0", "2"] for student in SLOPE_ALONE_FAILS}
     assert columns(graded, SLOPE_ALONE_FAILS, "slope", "middle") == expected
     assert "out of time" in graded[0]["endless"]["note"]
+    assert "out of memory" in graded[0]["huge"]["note"]
+    limited = {student for student, row in graded[0].items() if row["status"] == "limit"}
+    assert limited == {"endless", "huge"}
 
 
 def test_an_imported_solution_is_flagged(graded):
@@ -127,4 +137,5 @@ def test_no_process_is_left_behind(graded):
 def test_magics_and_check_cells_raise_no_error(graded):
     for student in "magics", "checks", "spawns":
         assert "Errors in" not in (graded[1] / "feedback" / f"{student}.html").read_text()
+    assert "too many" in (graded[1] / "feedback" / "swarms.html").read_text()
     assert "File too large" in (graded[1] / "feedback" / "fills_disk.html").read_text()

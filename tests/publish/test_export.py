@@ -98,3 +98,14 @@ def test_command_never_overwrites_a_changed_notebook_unasked(tmp_path, monkeypat
 
     assert main(["notebooks", "my work", "--force"]) == 0
     assert mine.read_bytes() == original
+
+
+def test_a_page_that_changes_renews_only_the_notebooks_that_nobody_worked_in(tmp_path, monkeypatch):
+    monkeypatch.chdir(small_book(tmp_path, c02=OTHER, c03=OTHER.replace("(", "(x")).root)
+    assert main(["notebooks", "mine"]) == 0
+    edited, untouched = (tmp_path / f"mine/0{n}_test.ipynb" for n in (2, 3))
+    edited.write_text(mine := edited.read_text().replace("import linbook", "import linbook as lb"))
+    for page in tmp_path.glob("book/chapters/*.md"):
+        page.write_text(page.read_text() + "\nA new sentence.\n")
+    assert main(["notebooks", "mine"]) == 0
+    assert edited.read_text() == mine and "A new sentence." in untouched.read_text()

@@ -9,6 +9,7 @@ from linbook.coursework._answers import Answer
 
 # Sizes are in nodes of the syntax tree, of which a line has about twelve.
 _FEWEST_LINES, _SMALLEST, _TOO_LARGE_FOR_CHANCE = 4, 40, 70
+_BARE_LINE = 3
 _LEAST_SHARE = 0.75  # of the smaller answer
 _MOST_CANDIDATES = 20  # for each line, which keeps the work in step with the size of the class
 _CROWD, _CROWDS_SHARE = 5, 0.1
@@ -62,7 +63,9 @@ def _share(ours: _Shapes, theirs: _Shapes, *, is_common: bool = False) -> float:
     if not (is_unusual or size >= _TOO_LARGE_FOR_CHANCE):
         return 0
     share = size / min(_size(ours), _size(theirs))
-    return share if share >= _LEAST_SHARE else 0
+    # Short lines such as `t += 1` add up, but only a match of them all says anything.
+    is_telling = share == 1 or size - _BARE_LINE * shared.total() >= _SMALLEST
+    return share if share >= _LEAST_SHARE and is_telling else 0
 
 
 def _size(shapes: _Shapes) -> int:

@@ -142,7 +142,7 @@ def _free_names(statement: ast.stmt) -> Iterator[str]:
     private = {node.arg for node in nodes if isinstance(node, ast.arg)}
     private |= {node.id for node in _comprehension_targets(statement)}
     if isinstance(statement, _SCOPES):
-        private |= _stored(statement)
+        private |= _stored(statement) | {n.name for n in nodes[1:] if isinstance(n, _SCOPES)}
     parents = {node.value: node for node in nodes if isinstance(node, ast.Attribute)}
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in private:

@@ -13,8 +13,10 @@ Files = list[tuple[str, bytes]]
 
 def write_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
     for name, data in files:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        parent, _, file = name.rpartition("/")  # a folder's name ends in a slash
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+        if file:
+            (folder / name).write_bytes(data)
 
 
 class Folder:
@@ -32,12 +34,13 @@ class Folder:
         for size, path in changed[:_MOST_FILES]:
             if (room := room - size) >= 0:
                 with suppress(OSError):
-                    files.append((str(Path(path).relative_to(self._path)), Path(path).read_bytes()))
+                    data = b"" if path.endswith("/") else Path(path).read_bytes()
+                    files.append((path.removeprefix(f"{self._path}/"), data))
         return files
 
     def take(self, files: Files) -> None:
         for name, data in files:
-            is_inside = all(part and part[0] != "." for part in name.split("/"))
+            is_inside = all(part and part[0] != "." for part in name.removesuffix("/").split("/"))
             if is_inside and name.casefold() not in self._protected:
                 with suppress(OSError):
                     write_files(self._path, [(name, data)])
@@ -50,6 +53,7 @@ class Folder:
                 if entry.name.startswith((".", "__pycache__")) or entry.is_symlink():
                     continue
                 if entry.is_dir():
+                    yield f"{entry.path}/", (0, 0)
                     yield from self._stamps(entry.path)
                 elif entry.is_file():
                     yield entry.path, (entry.stat().st_size, entry.stat().st_mtime_ns)

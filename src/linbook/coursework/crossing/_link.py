@@ -5,7 +5,6 @@ arguments, and what it printed, warned of and wrote. Each side decides what the 
 """
 
 import io
-import sys
 import warnings
 from contextlib import ExitStack, redirect_stdout
 from typing import Any
@@ -15,7 +14,15 @@ import numpy as np
 from linbook.coursework.crossing import _plain
 from linbook.coursework.crossing._channel import Channel, Closed
 from linbook.coursework.crossing._folder import Folder
-from linbook.coursework.crossing._remote import BASES, OPERATIONS, Linked, describe, stand_in
+from linbook.coursework.crossing._remote import (
+    BASES,
+    OPERATIONS,
+    Linked,
+    describe,
+    lineage,
+    loaded_classes,
+    stand_in,
+)
 
 _MOST_PRINTED = 100_000  # characters
 _MOST_WARNINGS = 20
@@ -36,8 +43,12 @@ class Link:
 
     def ask(self, operation: str, /, *arguments: Any, **options: Any) -> Any:
         values = [*arguments, *options.values()]
-        request = {"ask": operation, "values": list(map(self.encode, values))}
-        self._send(request | {"names": list(options), "errstate": np.geterr()})
+        encoded = list(map(self.encode, values))
+        if operation == "getattr":  # of the original, even if its items were copied
+            encoded[0] = {"yours": values[0]._handle}
+        self._send(
+            {"ask": operation, "values": encoded, "names": list(options), "errstate": np.geterr()}
+        )
         while "ask" in (reply := self._receive()):
             self.answer(reply)
         for position, contents in reply["changed"]:
@@ -56,9 +67,8 @@ class Link:
         values = list(map(self.decode, request["values"]))
         first_named = len(values) - len(request["names"])
         options = dict(zip(request["names"], values[first_named:], strict=True))
-        before = {
-            i: self.encode(v) for i, v in enumerate(values) if issubclass(type(v), _plain.MUTABLE)
-        }
+        copies = [i for i, value in enumerate(values) if self._is_copy(value, request["values"][i])]
+        before = {i: self._contents(values[i]) for i in copies}
         reply: dict[str, Any]
         printed, caught = _Printed(), []
         with ExitStack() as stack:
@@ -76,11 +86,9 @@ class Link:
                 raise
             except BaseException as error:
                 reply = {"error": self._describe_exception(type(error)), "text": _text(error)}
-        after = ((i, self.encode(values[i])) for i in before)
+        after = ((i, self._contents(values[i])) for i in before)
         reply["changed"] = [(i, contents) for i, contents in after if contents != before[i]]
-        reply["warnings"] = [
-            (_lineage(w.category), str(w.message)) for w in caught[:_MOST_WARNINGS]
-        ]
+        reply["warnings"] = [(lineage(w.category), str(w.message)) for w in caught[:_MOST_WARNINGS]]
         self._send(reply | {"printed": printed.getvalue()})
 
     def encode(self, value: Any) -> Any:
@@ -91,6 +99,16 @@ class Link:
 
     def _perform(self, operation: str, arguments: list[Any], options: dict[str, Any]) -> Any:
         return OPERATIONS[operation](*arguments, **options)
+
+    def _is_copy(self, value: Any, encoded: Any) -> bool:
+        """Whether a change to this argument must be sent back."""
+        is_object = type(encoded) is dict and "pickled" in encoded and not callable(value)
+        if type(encoded) is dict and "yours" in encoded:
+            return False
+        return issubclass(type(value), _plain.MUTABLE) or (is_object and hasattr(value, "__dict__"))
+
+    def _contents(self, value: Any) -> Any:
+        return self.encode(value if issubclass(type(value), _plain.MUTABLE) else vars(value))
 
     def _take_change(self, position: int, argument: Any, contents: Any) -> None:
         _plain.update(argument, contents)
@@ -136,7 +154,7 @@ class Link:
         return self._borrowed[handle]
 
     def _describe_exception(self, kind: type) -> dict[str, Any]:
-        return {"handle": self._handle(kind), "lineage": _lineage(kind)}
+        return {"handle": self._handle(kind), "lineage": lineage(kind)}
 
     def _exception_type(self, described: dict[str, Any]) -> type[Exception]:
         """The same class if a library defines it, or else a namesake with the same ancestor."""
@@ -148,14 +166,8 @@ class Link:
         return self._borrowed.setdefault(described["handle"], namesake)
 
 
-def _lineage(kind: type) -> list[tuple[str, str]]:
-    return [(str(ancestor.__module__), ancestor.__name__) for ancestor in kind.__mro__]
-
-
-def _library_class(lineage: list[tuple[str, str]], base: Any) -> Any:
-    """The first of these classes that is already loaded here. Nothing is imported."""
-    found = (vars(sys.modules.get(module, sys)).get(name) for module, name in lineage)
-    return next((c for c in found if isinstance(c, type) and issubclass(c, base)), base)
+def _library_class(names: list[list[str]], base: Any) -> Any:
+    return next((kind for kind in loaded_classes(names) if issubclass(kind, base)), base)
 
 
 def _text(error: BaseException) -> str:

@@ -145,7 +145,7 @@ _FAMILIES: dict[type, _Kind] = {
         lambda v: (_column(v), v.index, v.name), lambda c, i, name: pd.Series(c, i, c.dtype, name)
     ),
     pd.MultiIndex: _Kind(
-        lambda v: (list(v), list(v.names)), lambda t, n: pd.MultiIndex.from_tuples(t, names=n)
+        lambda v: map(v.get_level_values, range(v.nlevels)), lambda *v: pd.MultiIndex.from_arrays(v)
     ),
     pd.Index: _Kind(lambda v: (_column(v), v.name), lambda c, n: pd.Index(c, c.dtype, name=n)),
     pd.Categorical: _Kind(lambda v: (v.codes, v.categories, v.ordered), pd.Categorical.from_codes),
@@ -200,17 +200,19 @@ def update(old: Any, new: Any) -> None:
     elif isinstance(old, list | deque):
         old.clear()
         old.extend(new)
-    else:
+    elif isinstance(old, dict | set):
         old.clear()
         old.update(new)
+    else:  # such as a model, of which only the results of fitting are taken
+        vars(old).update({name: value for name, value in new.items() if name.endswith("_")})
 
 
 def is_hollow(value: Any) -> bool:
-    """Whether it holds no number at all. NumPy finds such a value close to anything."""
-    if isinstance(value, list | tuple):
-        return all(map(is_hollow, value))
-    if isinstance(value, dict):
-        return bool(value) and all(map(is_hollow, value.values()))
-    if isinstance(value, np.ma.MaskedArray):
-        return not value.count()
-    return isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and not value.size
+    """Whether it is empty, or has masked entries. NumPy finds such a value close to anything."""
+    if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index):
+        return not value.size or (isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value))
+    if not isinstance(value, list | tuple | dict):
+        return False
+    parts = list(value.values() if isinstance(value, dict) else value)
+    masked = (part for part in parts if isinstance(part, np.ma.MaskedArray))
+    return all(map(is_hollow, parts)) or any(map(np.ma.is_masked, masked))

@@ -91,14 +91,11 @@ class Remote(Linked):
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """The nearest ancestor that this process knows too, for `isinstance`."""
-        for module, name in self._ancestors:
-            found = vars(sys.modules.get(module, sys)).get(name)
-            if (module, name) == ("builtins", "function"):
-                return types.FunctionType
-            if isinstance(found, type) and module not in ("builtins", "__main__"):
-                return found
-        return type(self)
+        """A class with the ancestors that this process knows too, for `isinstance`."""
+        if ["builtins", "function"] in self._ancestors:
+            return types.FunctionType
+        known = [c for c in loaded_classes(self._ancestors) if c.__module__ != "builtins"]
+        return _descendant(type(self).__name__, *known) if known else type(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._link.ask("setattr", self, name, value)
@@ -113,13 +110,29 @@ class Remote(Linked):
         self._link.ask("exit", self)
 
 
+def lineage(kind: type) -> list[list[str]]:
+    return [[str(ancestor.__module__), ancestor.__name__] for ancestor in kind.__mro__]
+
+
+def loaded_classes(names: list[list[str]]) -> list[type]:
+    """Those of a lineage that a library has already defined here. Nothing is imported."""
+    found = (vars(sys.modules[module]).get(name) for module, name in names if module in sys.modules)
+    return [kind for kind in found if isinstance(kind, type)]
+
+
+@cache
+def _descendant(name: str, *ancestors: type) -> type:
+    is_known = ancestors[0].__name__ == name
+    return ancestors[0] if is_known else types.new_class(name, ancestors)
+
+
 def describe(value: Any) -> dict[str, Any]:
     """What the other process needs to make a stand-in."""
     kind = type(value)
     return {
         "type": kind.__name__,
         "can": sorted(name for name in _FORWARDED if _defines(kind, f"__{name}__")),
-        "ancestors": [[str(ancestor.__module__), ancestor.__name__] for ancestor in kind.__mro__],
+        "ancestors": lineage(kind),
     }
 
 

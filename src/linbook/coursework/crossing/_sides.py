@@ -78,7 +78,7 @@ class TestSide(Link):
         result = super().ask(operation, *arguments, **options)
         is_answer = operation in ("call", "get") and not issubclass(type(result), Remote)
         if is_answer and is_hollow(result) and not self._may(_EMPTY):
-            raise ValueError("The answer is empty.")
+            raise ValueError("The answer is empty, or masked.")
         return result
 
     def _may(self, liberty: str) -> bool:

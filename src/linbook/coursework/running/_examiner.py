@@ -5,7 +5,6 @@ import inspect
 import random
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
@@ -41,12 +40,6 @@ class _Names(dict[str, Any]):
         if hasattr(builtins, name) and name not in self._shadowed:
             raise KeyError(name)
         return self._link.ask("get", name)
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        super().__setitem__(name, value)
-        if name not in self._given:
-            with suppress(TypeError):  # an answer may read a global that the test sets
-                self._link.ask("set", name, value)
 
     def __contains__(self, name: object) -> bool:
         return name in self.keys()

@@ -60,7 +60,7 @@ def serve(examiner: Channel) -> None:
         result.raise_error()
 
     services = {"run": run, "get": names.__getitem__, "names": lambda: list(names)}
-    services |= {"set": names.__setitem__, "import": import_module}
+    services |= {"import": import_module}
     link = SubmissionSide(examiner, Folder(folder), services)  # type: ignore[arg-type]
     examiner.send("ready")
     link.serve()

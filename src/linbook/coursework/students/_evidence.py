@@ -159,7 +159,7 @@ def _agreed(named: list[Mention], typed: list[Mention], foreign_ids: list[str]) 
     if is_team and all(clue.students & team for clue in named):
         return Verdict(team)
     common = suspects.intersection(*(clue.students for clue in clues))
-    if not common and all(clue.students for clue in clues):
+    if not common and all(clue.students or not clue.text.isdigit() for clue in clues):
         return _disputed(clues)
     if not common:
         stranger = next(clue.text for clue in clues if not clue.students)
