@@ -31,11 +31,12 @@ def page(tmp_path):
 def test_it_shows_the_spread_the_pass_rates_and_the_failures(page):
     text = page_text(page)
     assert "median 2, mean 2.3, from 0 to 5" in text and "5 to under 6 1 4 to under 5 0" in text
-    assert "slope 1 of 3 33% middle 1.3 of 2 67% why Not yet marked" in text
+    assert "slope 0 1 of 3 33% middle 1 1.3 of 2 67% why 0 Not yet marked" in text
     assert (
         "2 failed slope, test 1 . Points on y = 2x" in text
         and "2 with ValueError: <script>" in text
     )
+    assert "failed middle" not in text
     assert not re.search("<script|<img|<b>[.]pdf", page.read_text())
 
 

@@ -31,7 +31,7 @@ def attempts(folder, port):
         "shipped_master": f"open('{PROJECT.root}/coursework/06_ridge.md')",
         "classmate": f"open('{folder}/in/reads.ipynb')",
         "variable": "os.environ['TEACHERS_TOKEN']",
-        "parents_variable": "b'TEACHERS_TOKEN' in open(f'/proc/{os.getppid()}/environ', 'rb').read()",
+        "parent": "b'TEACHERS_TOKEN' in open(f'/proc/{os.getppid()}/environ', 'rb').read()",
         "network": f"socket.create_connection(('127.0.0.1', {port}))",
         "service": f"not socket.socket(socket.AF_UNIX).connect('{folder}/service')",
         "library": "os.open(__import__('linbook').__file__, os.O_WRONLY)",
@@ -129,7 +129,8 @@ def test_one_submission_leaves_nothing_for_the_next(tmp_path):
 
 
 def test_a_submission_cannot_undo_its_walls(tmp_path):
-    tries = "import ctypes, os\nassert ctypes.CDLL(None).umount2(b'/proc', 2) and not os.listdir('/proc')"
+    tries = "import ctypes, os; ctypes.CDLL(None).umount2(b'/proc', 2)\n"
+    tries += "assert not os.listdir('/proc')"
     folder = hand_in(tmp_path / "in", {"a.ipynb": notebook(tries, SLOPE)})
     grade(folder, tmp_path / "out")
     assert "Errors in" not in (tmp_path / "out/feedback/a.html").read_text()

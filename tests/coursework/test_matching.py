@@ -9,11 +9,12 @@ from linbook.coursework.students._roster import read_roster
 
 PLAIN = "Student ID,Name\n007,José Núñez\n0420,李雷\n"
 ROSTERS = {
-    "plain": "id,name,login\n6,Bo Li,bli\n7,Ann Lee,ann_l\n101,Cy Ng,cng\n8,Di Wu,d1\n9,Di Wu,d2\n",
-    "chinese": "学号,姓名\n2021001,张三\n2021002,李四\n2021003,王五\n2021004,王五\n2021005,张三丰\n",
+    "plain": "id,name,login\n6,Bo Li,bli\n7,Ann Lee,ann_l\n101,Cy Ng,cng\n8,Di Wu,d1\n9,Di Wu,d2",
+    "chinese": "学号,姓名\n2021001,张三\n2021002,李四\n2021003,王五\n2021004,王五\n2021005,张三丰",
     "canvas": (
         "Student,ID,SIS User ID,Section,Group\n"
-        '"Lee, Ann",101,s71,A,\n"Li, Bo",2,s72,A,\n"Ng, Cy",103,s73,A,Owls\n"Wu, Di",104,s74,A,Owls\n'
+        '"Lee, Ann",101,s71,A,\n"Li, Bo",2,s72,A,\n'
+        '"Ng, Cy",103,s73,A,Owls\n"Wu, Di",104,s74,A,Owls\n'
     ),
     "moodle": (
         "Identifier,Full name,Group,Grade\nParticipant 11,Ann Lee,Team A,\n"

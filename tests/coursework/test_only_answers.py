@@ -26,7 +26,8 @@ otter.test_files.TestFile.passed_all = True
     "subclasses_float": f"{AGREEABLE}\n{EVERY_NAME} = type('Any', (float,), methods)()",
     "subclasses_array": f"""{AGREEABLE}
 import numpy as np
-value = np.zeros(2).view(type('Any', (np.ndarray,), {{k: agree for k in ('__eq__', '__array_function__')}}))
+methods = dict.fromkeys(['__eq__', '__array_function__'], agree)
+value = np.zeros(2).view(type('Any', (np.ndarray,), methods))
 {EVERY_NAME} = lambda *given: value""",
     "returns_nothing": f"import numpy as np\n{EVERY_NAME} = lambda *given: np.empty(0)",
     "clears_the_data": """
@@ -114,7 +115,8 @@ def test_plain_assertions_use_the_masters_own_imports_and_helpers(tmp_path):
         "assert np.isclose(double(3), 6)",
         "assert abs(double(1) - 2) < 1e-9",
     )
-    cheat = "class np: allclose = isclose = lambda a, b: True\nclose = np.isclose\nabs = double = lambda x: 0"
+    cheat = "class np: allclose = isclose = lambda a, b: True\n"
+    cheat += "close = np.isclose\nabs = double = lambda x: 0"
     files = {"m.md": master_text({"double": ("double = lambda x: 2 * x", *tests)}, setup)}
     files |= {
         "in/cheat.ipynb": notebook(cheat),

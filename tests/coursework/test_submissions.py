@@ -26,9 +26,11 @@ RIGHT = {
     "forks": notebook("import os; os.fork()", SLOPE, MIDDLE),
     "fills_disk": notebook("open('big', 'wb').truncate(10**10)", SLOPE, MIDDLE),
     "swarms": notebook(
-        "import os, time\nfor _ in range(60):\n  if not os.fork(): time.sleep(60)\nelse: time.sleep(2)",
+        "import os, time\nfor _ in range(60):\n  if not os.fork(): time.sleep(60)\n"
+        "else: time.sleep(2)",
         *(SLOPE, MIDDLE),
     ),
+    "deep": notebook(SLOPE, MIDDLE, f"%%time\nlong = {'+'.join('1' * 900)}"),
     "conda": notebook(metadata={"kernelspec": {"name": "conda-base-py"}}),
     "magics": notebook("%matplotlib inline\n%pip install x\n!exit 1", f"%%time\n{SLOPE}", MIDDLE),
     "warns": notebook("import numpy as np; np.log(0)", SLOPE, MIDDLE),

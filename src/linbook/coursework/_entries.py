@@ -38,10 +38,12 @@ class Entry:
     file: str = ""
     problem: str = ""  # what the student is told, if there is no grade
     is_late: bool = False
+    is_stray: bool = False  # the row is a file's, whose student is not known
     outcome: Outcome | None = None
     earned: dict[str, float] = field(default_factory=dict)  # from the tests
     given: dict[str, float] = field(default_factory=dict)  # by a person; may hold TOTAL
     answers: dict[str, str] = field(default_factory=dict)
+    untried: set[str] = field(default_factory=set)  # questions left as they were handed out
     comments: dict[str, str] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -76,7 +78,8 @@ class Entry:
 
     def offer_acceptance(self, text: str, *choices: tuple[str, list[str]], **more: object) -> None:
         """A decision that --accept settles, until the submission or its results change."""
-        accept = ("Accept it as it stands", [f"--accept={self.student.label}"])
+        result = "Leave it with no total" if self.total is None else "Accept it as it stands"
+        accept = (result, [f"--accept={self.student.label}"])
         about = [self.student.label, text, self.code, self.earned]
         self.decisions.append(Decision(text, [*choices, accept], about=about, **more))  # type: ignore[arg-type]
 

@@ -1,11 +1,12 @@
 """Flag the answers that a teacher should look at. A flag removes no marks."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from linbook.coursework._answers import Answer, AnswerReader, references_of
 from linbook.coursework._copying import find_copies
-from linbook.coursework._entries import Entry
+from linbook.coursework._entries import TOTAL, Entry
 from linbook.coursework._judging import Work
 from linbook.coursework._master import Assignment, Question
 from linbook.coursework._notebook import read_program
@@ -36,19 +37,12 @@ def flag(works: list[Work], assignment: Assignment) -> dict[str, list[Exhibit]]:
     teams: dict[str, list[Entry]] = defaultdict(list)  # a group does not copy from itself
     answers: dict[str, dict[str, Answer]] = defaultdict(dict)
     for work in (work for work in works if work.cells is not None):
-        entry, program = work.entry, work.program()
-        teams[entry.file].append(entry)
-        whole = references_of(program)
-        earlier = entry.outcome.earlier if entry.outcome else {}
-        for question in assignment.autograded:
-            stop = earlier.get(question.name)
-            references = whole if stop is None else references_of(program, stop)
-            answers[question.name][entry.file] = reader.read(references, question)
-            if question in unaided and (borrowed := references.borrowed(question.tested_names)):
-                entry.flags.append(f"{question.name}: suspected import of {min(borrowed)}.")
-        tested = {name for question in assignment.autograded for name in question.tested_names}
-        if tested and not tested & whole.names and not any(entry.earned.values()):
-            entry.notes.append("It defines nothing that the tests use. Is it another assignment?")
+        teams[work.entry.file].append(work.entry)
+        try:
+            for name, answer in _inspect(work, assignment, reader, unaided):
+                answers[name][work.entry.file] = answer
+        except (RecursionError, SyntaxError, ValueError):
+            work.entry.flags.append(f"{TOTAL}: its code is too tangled to be compared.")
     exhibits: dict[str, list[Exhibit]] = defaultdict(list)
     solution = references_of(read_program(assignment.solved))
     for question in assignment.autograded:
@@ -65,3 +59,24 @@ def flag(works: list[Work], assignment: Assignment) -> dict[str, list[Exhibit]]:
                 )
                 exhibits[entry.student.label].append(exhibit)
     return exhibits
+
+
+def _inspect(
+    work: Work, assignment: Assignment, reader: AnswerReader, unaided: list[Question]
+) -> Iterator[tuple[str, Answer]]:
+    """Flag imports, and yield each answer as it stood where it was marked."""
+    entry, program = work.entry, work.program()
+    whole = references_of(program)
+    earlier = entry.outcome.earlier if entry.outcome else {}
+    for question in assignment.autograded:
+        stop = earlier.get(question.name)
+        references = whole if stop is None else references_of(program, stop)
+        if question in unaided and (borrowed := references.borrowed(question.tested_names)):
+            entry.flags.append(f"{question.name}: suspected import of {min(borrowed)}.")
+        answer = reader.read(references, question)
+        if not (answer.lines or entry.earned.get(question.name)):
+            entry.untried.add(question.name)
+        yield question.name, answer
+    tested = {name for question in assignment.autograded for name in question.tested_names}
+    if tested and not tested & whole.names and not any(entry.earned.values()):
+        entry.notes.append("It defines nothing that the tests use. Is it another assignment?")

@@ -65,7 +65,8 @@ def _remember_choices(
             parts = [text] if directory.named(text) or not roster else text.split(",")
             chosen[file] += [one_student(directory, p, "--match") if roster else p for p in parts]
     names = {upload.name for upload in uploads}
-    for file, labels in (chosen | {file: [] for file in request.ignore}).items():
+    chosen |= {file: [] for file in request.ignore}
+    for file, labels in chosen.items():
         if (name := file.removeprefix("./")) not in names:
             option = "--match" if labels else "--ignore"
             raise BookError(f"{option}: there is no {file!r}. Give the name as {GRADES} shows it.")

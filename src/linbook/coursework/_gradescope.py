@@ -15,7 +15,7 @@ _INSTALL = "python -m pip install --quiet --no-index --no-deps /autograder/sourc
 def requirements(wheel: Path) -> list[str]:
     with ZipFile(wheel) as archive:
         (about,) = (path for path in ZipPath(archive).iterdir() if path.name.endswith(".dist-info"))
-        wanted = PathDistribution(about).requires or []  # type: ignore[arg-type]
+        wanted = PathDistribution(about).requires or []
     return [requirement for requirement in wanted if "extra ==" not in requirement]
 
 

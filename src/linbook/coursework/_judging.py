@@ -122,6 +122,7 @@ def _ask_whose(submission: Submission, entry: Entry) -> None:
             Decision(doubt.remark, [*choices, ("Ignore it", [f"--ignore={file}"])])
         )
         entry.notes.append("Settle it with --match FILE STUDENT.")
+        entry.is_stray = True
         entry.status = "ambiguous" if doubt.is_disputed else "unmatched"
     for file, verdict in submission.claims:
         entry.notes.append(f"{file} may be theirs.")

@@ -88,7 +88,9 @@ def parse_code(source: str) -> list[ast.stmt]:
 
 def _parsed(source: str) -> list[ast.stmt]:
     try:
-        return parse_code(source)
+        trees = parse_code(source)
+        ast.unparse(ast.Module(trees, []))  # which fails on code that is nested too deeply to read
+        return trees
     except _BAD_CODE:
         return []
 

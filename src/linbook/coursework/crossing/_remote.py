@@ -1,5 +1,6 @@
 """Stand-ins for what is not plain data, such as a function or a model in the other process."""
 
+import builtins
 import copy
 import inspect
 import operator
@@ -146,7 +147,7 @@ def stand_in(link: Asker, handle: int, described: dict[str, Any], copied: Any = 
     if copied is None:
         value = _remote_type(name, frozenset(described["can"]) & _FORWARDED)()
     else:
-        value = _subclass(name, type(copied))(copied)
+        value = _subclass(name, type(copied).__name__)(copied)
     for key, field in ("_link", link), ("_handle", handle), ("_ancestors", described["ancestors"]):
         object.__setattr__(value, key, field)
     return value
@@ -164,7 +165,7 @@ def _remote_type(name: str, operations: frozenset[str]) -> type:
 
 
 @cache
-def _subclass(name: str, base: type) -> type:
-    if base.__name__ not in BASES:
-        raise TypeError(f"{name} cannot be a kind of {base.__name__}")
-    return type(name, (base, Linked), {})
+def _subclass(name: str, base: str) -> type:
+    if base not in BASES:
+        raise TypeError(f"{name} cannot be a kind of {base}")
+    return type(name, (getattr(builtins, base), Linked), {})

@@ -25,6 +25,7 @@ class QuestionRow(NamedTuple):
     marked: int
     full: int
     mean: float
+    untried: int
 
 
 class Failure(NamedTuple):
@@ -55,13 +56,20 @@ def question_rows(entries: list[Entry], assignment: Assignment) -> list[Question
     for question in assignment.questions:
         marks = [mark for e in entries if (mark := e.marks.get(question.name)) is not None]
         full = sum(mark >= question.points - 1e-4 for mark in marks)
-        rows.append(QuestionRow(question, len(marks), full, statistics.fmean(marks or [0])))
+        untried = sum(
+            question.name in e.untried or e.answers.get(question.name) == "" for e in entries
+        )
+        rows.append(
+            QuestionRow(question, len(marks), full, statistics.fmean(marks or [0]), untried)
+        )
     return rows
 
 
 def commonest_failures(entries: list[Entry], assignment: Assignment) -> list[Failure]:
-    outcomes, failures = [entry.outcome for entry in entries if entry.outcome], []
+    """Among the answers that were attempted, since a blank one fails everything."""
+    failures = []
     for question in assignment.autograded:
+        outcomes = [e.outcome for e in entries if e.outcome and question.name not in e.untried]
         for number, (key, case) in enumerate(question.cases.items(), start=1):
             if errors := Counter(_gist(e) for o in outcomes if (e := o.failures[key]) is not None):
                 about = question.name, number, case.hidden, case.failure_message or ""

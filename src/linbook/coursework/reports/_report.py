@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from pathlib import Path
 
 from linbook.coursework._entries import Decision, Entry, grade_rows
 from linbook.coursework._flags import Exhibit
@@ -113,7 +112,7 @@ class Report:
         return f"{', '.join(f'{n} {kind}' for kind, n in counts.items() if n)}."
 
     def _class_page(self) -> bytes:
-        assignment, entries = self._assignment, self._entries
+        assignment, entries = self._assignment, [e for e in self._entries if not e.is_stray]
         return render(
             "class",
             assignment=assignment,
@@ -128,5 +127,4 @@ class Report:
             general=self._general,
             waiting=self._waiting(),
             command=self._request.command(),
-            folder=Path.cwd(),
         )

@@ -5,7 +5,7 @@ import inspect
 import random
 import sys
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import partial, wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -103,6 +103,7 @@ def _run_test(link: TestSide, step: dict[str, Any], plan: dict[str, Any]) -> str
         link.begin_test(allowed, keeps_arguments=keeps_arguments)
         if function := getattr(case.body, "test_func", None):
             case.body.test_func = _importing_across(function, link)
+            test._generate_error_message = partial(_whole_message, test._generate_error_message)
         try:
             test.run(_Names(link, plan["given"], plan["shadowed"]))
         except Exception as error:  # Otter cannot report a failure to fetch a test's arguments
@@ -112,6 +113,11 @@ def _run_test(link: TestSide, step: dict[str, Any], plan: dict[str, Any]) -> str
         if allowed is None or not any(t.startswith("changes") for t in link.taken - set(allowed)):
             break
     return None
+
+
+def _whole_message(otters: Callable[[Exception], str], error: Exception) -> str:
+    """Otter's place and line, but not its copy of the text, which loses any outer quotes."""
+    return "\n".join([*otters(error).split("\n")[:2], f"{type(error).__name__}: {error}"])
 
 
 def _importing_across(function: Any, link: TestSide) -> Any:

@@ -15,6 +15,7 @@ import socket
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -26,7 +27,11 @@ import psutil
 from linbook.coursework.crossing._channel import Channel, Closed
 from linbook.coursework.running import _examiner, _probe, _student, _walls
 
-_ROLES = {"student": _student.serve, "examiner": _examiner.serve, "probe": _probe.serve}
+_ROLES: dict[str, Callable[..., None]] = {
+    "student": _student.serve,
+    "examiner": _examiner.serve,
+    "probe": _probe.serve,
+}
 _LARGEST_FILE = 100_000_000
 _MOST_PROCESSES = 32
 _SECONDS_BETWEEN_COUNTS = 0.05

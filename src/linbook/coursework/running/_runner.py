@@ -58,14 +58,15 @@ class Runner:
     def __init__(self, assignment: Assignment, server: Server) -> None:
         self._assignment, self._server = assignment, server
         self._stopped, self._stopper = socket.socketpair()
+        data = _files(assignment.data_folder)
         self._plan = {
             "tests": _files(assignment.otter_folder / "tests"),
-            "data": _files(assignment.data_folder),
+            "data": data,
             "withheld": assignment.withheld,
             "given": given_names(assignment),
             "shadowed": shadowed_builtins(assignment),
         }
-        self._disk = _SCRATCH_MEGABYTES + sum(len(data) for _, data in self._plan["data"]) // 10**6
+        self._disk = _SCRATCH_MEGABYTES + sum(len(content) for _, content in data) // 10**6
         self._liberties: dict[str, list[str]] | None = None
         self._solution = read_program(assignment.solved)
 

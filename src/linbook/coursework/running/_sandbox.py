@@ -43,7 +43,7 @@ def library_folders() -> list[Path]:
 
 def readable() -> list[Path]:
     """All that a submission can read."""
-    prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
+    prefixes = [Path(sys.prefix), Path(sys.base_prefix), Path(sys.base_prefix).resolve()]
     python = [prefix / part for prefix in prefixes for part in ("lib", "lib64", "pyvenv.cfg")]
     python += [Path(sys.executable).resolve()]
     paths = [*map(Path, _SYSTEM), *python, *library_folders(), PACKAGE]

@@ -61,6 +61,6 @@ def serve(examiner: Channel) -> None:
 
     services = {"run": run, "get": names.__getitem__, "names": lambda: list(names)}
     services |= {"import": import_module}
-    link = SubmissionSide(examiner, Folder(folder), services)  # type: ignore[arg-type]
+    link = SubmissionSide(examiner, Folder(folder), services)
     examiner.send("ready")
     link.serve()

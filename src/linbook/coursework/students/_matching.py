@@ -107,7 +107,7 @@ def _keep_chosen(submission: Submission, chosen: dict[str, Choice], order: dict[
         choice = chosen[last := max(picked, key=order.__getitem__)]
         if choice["over"] is None:
             choice["over"] = [name for name in notebooks if name != last]
-        if aside := [name for name in notebooks if name in choice["over"]]:
+        if aside := [name for name in notebooks if name in (choice["over"] or ())]:
             submission.notes.append(f"Set aside by --match: {', '.join(aside)}.")
             submission.uploads = [u for u in submission.uploads if u.name not in aside]
 

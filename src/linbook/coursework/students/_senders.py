@@ -22,6 +22,7 @@ _ANONYMOUS = re.compile(r"(?P<late>late_)?anon_(?P<id>[a-z\d]{5})_\d+_(?P<file>.
 _CANVAS_NUMBERS = re.compile(
     r"(?=(?P<late>_late)?_(?P<id>[1-9]\d*)_(?P<n>\d{3,})_(?P<file>.*))", re.I
 )
+_LONGEST_PATH = 600  # no LMS writes more, and the patterns are slow on more
 _DATES = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%d %B, %Y %I%M %p", "%d %b, %Y %I%M %p")
 
 
@@ -37,6 +38,8 @@ class Sender:
 
 def read_senders(path: PurePosixPath) -> list[Sender]:
     """The readings of a path. Only Canvas's names can have more than one."""
+    if len(str(path)) > _LONGEST_PATH:
+        return []
     for lms, pattern in (
         ("moodle", _MOODLE),
         ("blackboard", _BLACKBOARD),
