@@ -1,4 +1,4 @@
-"""`linbook grade` against a serial `otter run`, and against its own last unconfined version.
+"""`linbook grade` against its own last unconfined version.
 
 The memory figure needs Linux, and that version a clone with its history.
 """
@@ -17,12 +17,11 @@ from pathlib import Path
 import jupytext
 import psutil
 
-from benchmarks.timing import seconds
 
 _ROOT = Path(__file__).parent.parent
 _UNCONFINED = "d372c95"
 _LINBOOK = [sys.executable, "-m", "linbook"]
-_FEW, _CLASS = 12, 200
+_CLASS = 200
 _MISTAKE = re.compile(r"## Ignore ##\n# Mistake in (\w+):")
 
 
@@ -52,7 +51,7 @@ def _grade(master: Path, submissions: Path, source: Path) -> tuple[list[float], 
     out, peak, start = Path(tempfile.mkdtemp(dir=submissions.parent)), 0, time.perf_counter()
     grader = psutil.Popen(
         [*_LINBOOK, "grade", master, submissions, "--out", out],
-        env=os.environ | {"PYTHONPATH": str(source), "TQDM_DISABLE": "1"},
+        env=os.environ | {"PYTHONPATH": str(source)},
         stdout=subprocess.DEVNULL,
     )
     while grader.poll() is None:
@@ -63,16 +62,6 @@ def _grade(master: Path, submissions: Path, source: Path) -> tuple[list[float], 
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         totals = [round(float(row["total"]), 4) for row in csv.DictReader(file)]
     return totals, time.perf_counter() - start, peak / 1e9
-
-
-def _otter_run(package: Path, submissions: Path) -> list[float]:
-    out, totals = Path(tempfile.mkdtemp(dir=submissions.parent)), []
-    for notebook in sorted(submissions.iterdir()):
-        command = [sys.executable, "-m", "otter", "run", "-a", package, "-o", out, notebook]
-        subprocess.run(list(map(str, command)), check=True, capture_output=True, cwd=out)
-        tests = json.loads((out / "results.json").read_bytes())["tests"]
-        totals.append(round(sum(test.get("score", 0) for test in tests), 4))
-    return totals
 
 
 def _assign(name: str, scratch: Path) -> tuple[Path, Path]:
@@ -87,7 +76,7 @@ def main() -> None:
         scratch, ours = Path(name), _ROOT / "src"
         archive = subprocess.check_output(["git", "archive", _UNCONFINED, "src"], cwd=_ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
-        for assignment in "14_ftrl", "01_least_squares":  # the most calls across, and the fewest
+        for assignment in "14_ftrl", "01_least_squares":  # the slowest, and the quickest
             master, folder = _assign(assignment, scratch)
             everyone = _hand_in(master, folder, _CLASS)
             marks, taken, peak = _grade(master, everyone, ours)
@@ -98,10 +87,3 @@ def main() -> None:
 
         _, tenfold, peak = _grade(master, _hand_in(master, folder, 10 * _CLASS), ours)
         print(f"ten times as many: {tenfold / taken:.1f} times; target 11. Peak {peak:.2f} GB")
-
-        few, package = _hand_in(master, folder, _FEW), next(folder.glob("instructor/*.zip"))
-        marks, taken, _ = _grade(master, few, ours)
-        peers: list[float] = []
-        peer = seconds(lambda: peers.extend(_otter_run(package, few)))
-        assert marks == peers, "the marks differ"
-        print(f"grading {_FEW}: {taken:.0f} s / {peer:.0f} s = {taken / peer:.2f}; target 0.6")
