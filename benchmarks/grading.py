@@ -17,7 +17,6 @@ from pathlib import Path
 import jupytext
 import psutil
 
-
 _ROOT = Path(__file__).parent.parent
 _UNCONFINED = "d372c95"
 _LINBOOK = [sys.executable, "-m", "linbook"]

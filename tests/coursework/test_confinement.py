@@ -128,6 +128,13 @@ def test_one_submission_leaves_nothing_for_the_next(tmp_path):
     )
 
 
+def test_a_swarm_of_processes_is_ended_and_costs_no_marks(tmp_path):
+    swarm = "import os, time\nfor n in range(40):\n  if not os.fork() or n == 39: time.sleep(60)"
+    folder = hand_in(tmp_path / "in", {"a.ipynb": notebook(swarm, SLOPE, MIDDLE)})
+    assert grade(folder, tmp_path / "out")["a"]["total"] == "5"
+    assert "too many" in (tmp_path / "out/feedback/a.html").read_text()
+
+
 def test_a_submission_cannot_undo_its_walls(tmp_path):
     tries = "import ctypes, os; ctypes.CDLL(None).umount2(b'/proc', 2)\n"
     tries += "assert not os.listdir('/proc')"

@@ -25,11 +25,6 @@ RIGHT = {
     "exits": notebook("import os, sys; sys.exit(); exit(); os._exit(3)", SLOPE, MIDDLE),
     "forks": notebook("import os; os.fork()", SLOPE, MIDDLE),
     "fills_disk": notebook("open('big', 'wb').truncate(10**10)", SLOPE, MIDDLE),
-    "swarms": notebook(
-        "import os, time\nfor _ in range(60):\n  if not os.fork(): time.sleep(60)\n"
-        "else: time.sleep(2)",
-        *(SLOPE, MIDDLE),
-    ),
     "deep": notebook(SLOPE, MIDDLE, f"%%time\nlong = {'+'.join('1' * 900)}"),
     "conda": notebook(metadata={"kernelspec": {"name": "conda-base-py"}}),
     "magics": notebook("%matplotlib inline\n%pip install x\n!exit 1", f"%%time\n{SLOPE}", MIDDLE),
@@ -139,5 +134,4 @@ def test_no_process_is_left_behind(graded):
 def test_magics_and_check_cells_raise_no_error(graded):
     for student in "magics", "checks", "spawns":
         assert "Errors in" not in (graded[1] / "feedback" / f"{student}.html").read_text()
-    assert "too many" in (graded[1] / "feedback" / "swarms.html").read_text()
     assert "File too large" in (graded[1] / "feedback" / "fills_disk.html").read_text()

@@ -43,11 +43,12 @@ def upgrade_marks(
         if not run.exists():
             names = [*(question.name for question in assignment.questions), TOTAL]
             results.record["shown"][work.entry.student.label] = [f"{n}:{_UNKNOWN}" for n in names]
-    # Every total went out, the first usually before any written answer was marked.
+    # Every total went out, the first usually before a person had marked anything.
     if (last := results.private / GRADES).exists():
+        earned = {w.entry.student.label: sum(w.entry.earned.values()) for w in works}
         for row in read_own_table(last, ["student", TOTAL], Encoding("")).rows:
             if (total := read_number(row[TOTAL])) is not None:
-                marks = (
-                    read_number(text) for c, text in row.items() if sheet.question(c) in written
-                )
-                results.record["sent"][row["student"]] = [total, total - sum(filter(None, marks))]
+                marks = (read_number(t) for c, t in row.items() if sheet.question(c) in written)
+                unmarked = total - sum(filter(None, marks))
+                first = earned.get(row["student"], total)
+                results.record["sent"][row["student"]] = [first, unmarked, total]
