@@ -217,6 +217,19 @@ FUNCTIONS = {
         """,
         "def total_of(x):\n    'Adds.'",
     ),
+    "set_or_list": (
+        "none = lambda: set()",
+        "def test_it(none): assert not len(none())",
+        "none = int",
+    ),
+    "callback_in_a_library": (
+        """
+        from scipy.optimize import curve_fit
+        fit_curve = lambda f: curve_fit(f, [1, 2], np.vectorize(f)([1, 2], 3))[0][0]
+        """,
+        "def test_it(fit_curve): assert abs(fit_curve(lambda x, a: a * x) - 3) < 1e-6",
+        "fit_curve = lambda f: f(1, 1)",
+    ),
     "nothing": ("ties = lambda x: []", "def test_it(ties): assert ties([1]) == []", "ties = list"),
 }
 STATEMENTS = {

@@ -106,6 +106,13 @@ def test_a_total_that_needs_a_decision_waits_for_it(course, tmp_path):
     assert sent(tmp_path) == "16"
 
 
+def test_an_old_roster_does_not_undo_a_later_import(course, tmp_path):
+    course(CANVAS, ANN, "--partial")
+    course(holding("10"), ANN, *WHY, "4")
+    course(holding("10"), dict.fromkeys(ANN, notebook(answer="Another answer.")))
+    assert "101" not in [row["ID"] for row in read_rows(tmp_path / "out" / "canvas.csv")]
+
+
 def test_a_total_sent_for_the_wrong_student_is_pointed_out(course, tmp_path):
     course(CANVAS, ANN, "--partial")
     course(CANVAS, ANN, "--match", *ANN, "102")

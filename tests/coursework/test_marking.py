@@ -127,6 +127,18 @@ def test_a_row_copied_for_another_student_is_theirs(folders):
     write_rows(folders[1] / "marking.csv", [rows[0] | {"student": "bo", "mark": "1"}])
     found = grade(*folders)
     assert [found[student]["why"] for student in ("007", "bo")] == ["", "1"]
+    write_rows(folders[1] / "marking.csv", [rows[0] | {"student": "boo", "mark": "1"}])
+    assert [row["why"] for row in grade(*folders).values()] == ["", ""]
+
+
+def test_a_persons_total_knows_the_marks_that_it_stood_for(folders):
+    def status(*words):
+        return grade(*folders, *words)["007"]["status"]
+
+    why, total = ("--mark", "007", "why"), ("--mark", "007", "total")
+    assert [status(*why, 4, *total, 7), status()] == ["graded"] * 2
+    assert [status(*why, 0), status()] == ["recheck"] * 2
+    assert [status(*total, 4), status(), status(*why, 1, *total, 5)] == ["graded"] * 3
 
 
 @pytest.mark.parametrize("mark", ["2.5E+00", "２．５", " 2,50"])

@@ -16,6 +16,7 @@ from linbook.coursework.running._server import start_server
 
 NON_ANSWERS = [
     *("0.0", "True", "np.inf", "np.array([])", "np.zeros(2)", "np.zeros(0), 0.0"),
+    "np.empty((0, 1, 1)), 0.0",
     *("np.ma.masked_all(1), 0.0", "given[0]", "__import__('unittest.mock').mock.ANY"),
 ]
 MASTERS = sorted((PROJECT.root / "coursework").glob("*.md"))

@@ -51,6 +51,8 @@ DISPUTED = "disputed"
         ("plain", f"55-66 - d2 - Di Wu{D2L} - hw.ipynb", "", "9"),
         ("plain", f"55-66 - Di Wu{D2L}/hw.ipynb", "", ""),
         ("plain", f"55-66 - Di Wu{D2L}/hw.ipynb", "8", "8"),
+        ("plain", f"HW1_mei_cng{BB}", "", ""),
+        ("chinese", "李四.ipynb", "2021099", DISPUTED),
         ("chinese", "2021002李四.ipynb", "", "2021002"),
         ("chinese", "2021003+王五.ipynb", "", "2021003"),
         ("chinese", "计科1班－李四２０２１００２岭回归.ipynb", "", "2021002"),

@@ -30,6 +30,12 @@ methods = dict.fromkeys(['__eq__', '__array_function__'], agree)
 value = np.zeros(2).view(type('Any', (np.ndarray,), methods))
 {EVERY_NAME} = lambda *given: value""",
     "returns_nothing": f"import numpy as np\n{EVERY_NAME} = lambda *given: np.empty(0)",
+    "hides_nothing": f"""import numpy as np
+class Hollow:
+    __call__ = lambda self, *given: self
+    __iter__ = lambda self: iter([self, self])
+    __array__ = lambda self, *given, **options: np.empty((0, 1, 1))
+{EVERY_NAME} = Hollow()""",
     "clears_the_data": """
 def penalised_fit(X, y, D, l2):
     X[:] = y[:] = D[:] = 0
@@ -140,9 +146,18 @@ def test_the_tests_files_and_callbacks_cannot_be_read_or_replaced(tmp_path):
     files["in/reads.ipynb"] = notebook(
         "best = lambda: open('key.txt').read()", "apply = lambda f: f.__closure__[0].cell_contents"
     )
+    files["in/names.ipynb"] = notebook("key.txt", "best = lambda: open('key.txt').read()")
     files["in/writes.ipynb"] = notebook("open('key.txt', 'w').write('x'); best = lambda: 'x'")
     rows = grade(hand_in(tmp_path, files) / "in", tmp_path / "out", master=tmp_path / "m.md")
-    assert [row["total"] for row in rows.values()] == ["0", "0"]
+    assert [row["total"] for row in rows.values()] == ["0", "0", "0"]
+
+
+def test_an_answer_may_work_in_place_where_the_master_does_not(tmp_path):
+    test = "def test_it(centre):\n    import numpy\n    assert centre(numpy.arange(3.0))[0] == -1"
+    files = {"m.md": master_text({"centre": ("centre = lambda x: x - x.mean()", test)})}
+    files["in/a.ipynb"] = notebook("def centre(x):\n    x -= x.mean()\n    return x")
+    rows = grade(hand_in(tmp_path, files) / "in", tmp_path / "out", master=tmp_path / "m.md")
+    assert rows["a"]["total"] == "1"
 
 
 def test_no_total_is_final_while_the_masters_solution_fails(tmp_path, capsys):

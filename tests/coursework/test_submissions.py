@@ -25,6 +25,7 @@ RIGHT = {
     "exits": notebook("import os, sys; sys.exit(); exit(); os._exit(3)", SLOPE, MIDDLE),
     "forks": notebook("import os; os.fork()", SLOPE, MIDDLE),
     "fills_disk": notebook("open('big', 'wb').truncate(10**10)", SLOPE, MIDDLE),
+    "bad_magic": notebook(' = %"""', SLOPE, MIDDLE),
     "deep": notebook(SLOPE, MIDDLE, f"%%time\nlong = {'+'.join('1' * 900)}"),
     "conda": notebook(metadata={"kernelspec": {"name": "conda-base-py"}}),
     "magics": notebook("%matplotlib inline\n%pip install x\n!exit 1", f"%%time\n{SLOPE}", MIDDLE),

@@ -66,7 +66,7 @@ class MarkingSheet:
         rows = sorted(filter(self._has_writing, self.rows), key=lambda row: row["key"] not in keys)
         for row in rows:
             named, keyed = directory.named(row["student"]), keys.get(row["key"])
-            if keyed and len(named) == 1 and loose(row["student"]) != loose(keyed.label):
+            if keyed and named != {keyed} and not _is_mangled(row["student"], keyed.label):
                 row |= {"key": "", "file": "", "judged": ""}  # another student's row, copied
             known = keys.get(row["key"]) or files.get(row["file"])
             found, question = {known} if known else named, self.question(row["question"])
@@ -94,9 +94,11 @@ class MarkingSheet:
         self, entries: list[Entry], shown: Mapping[str, Collection[str]], accepted: Collection[str]
     ) -> None:
         """`shown` has the versions of each student's work that the last run put before a marker."""
-        for entry in entries:
-            label = entry.student.label
-            for question, points in self._points.items():
+        for question, points in self._points.items():
+            if question == TOTAL:  # the last, once all the marks that it stands for are in
+                _share_within_groups(entries)
+            for entry in entries:
+                label = entry.student.label
                 if question not in entry.answers and (label, question) not in self._placed:
                     continue
                 row = self.row(label, question)
@@ -107,7 +109,6 @@ class MarkingSheet:
                 versions = [row["judged"], *shown.get(label, ()), entry.version(question)]
                 judged = next(v for v in versions if v.startswith(f"{question}:"))
                 _take_mark(entry, row, judged, is_accepted=label in accepted)
-        _share_within_groups(entries)
 
     def save(self, entries: list[Entry]) -> None:
         """Question by question, which is the fairest order in which to mark."""
@@ -134,16 +135,19 @@ def _take_mark(entry: Entry, row: Row, judged: str, *, is_accepted: bool) -> Non
     if question == TOTAL:
         marks = number_text(sum(entry.marks.values()))
         entry.notes.append(f"A person set the total; the questions add up to {marks}.")
+        # From the run that first sees it, a total also rests on the other marks.
+        current = row["judged"] = f"{current}/{shown}/{marks}"
+        if judged.split("/")[1:2] != [shown]:
+            judged = f"{judged.partition('/')[0]}/{shown}/{marks}"
     elif earned is not None:
         entry.notes.append(
             f"{question}: a person gave {shown}; the tests give {number_text(earned)}."
         )
     if judged == current or is_accepted:
         return
-    what = "answer" if question in entry.answers else "submission, or its result,"
+    what = "answer" if question in entry.answers else "work or its result"
     row["check"] = _CLASH.format(mark=shown, version=judged.partition(":")[2], what=what)
-    subject = "The answer" if question in entry.answers else "The submission or its result"
-    text = f"{question}: {subject} changed after it was marked {shown}."
+    text = f"{question}: The {what} changed after it was marked {shown}."
     entry.notes.append(text)
     entry.status = "recheck" if entry.status in ("graded", "late") else entry.status
     label = entry.student.label
@@ -167,6 +171,12 @@ def _share_within_groups(entries: list[Entry]) -> None:
                     entry.comments[question] = (
                         entry.comments[question] or marked[0].comments[question]
                     )
+
+
+def _is_mangled(cell: str, label: str) -> bool:
+    """Whether a spreadsheet could have made this of the label, as 7 of 007."""
+    is_rounded = label.isdigit() and ("E+" in cell.upper() or cell[:15] == label[:15])
+    return not cell or "?" in cell or is_rounded or loose(cell) == loose(label)
 
 
 def _key(label: str) -> str:

@@ -14,7 +14,6 @@ from IPython.core.inputtransformer2 import TransformerManager
 _BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
 _PLACEHOLDER = "_Type your answer here, replacing this text._"
 _PARSING = threading.Lock()  # the warnings filter belongs to all threads
-_BAD_CODE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 _RUN_TEXT = ("exec", "get_ipython().run_cell_magic", "get_ipython().run_line_magic")
 ID_CELL = """\
 # Put your student ID (学号) between the quotes. A group lists all its IDs, with commas.
@@ -91,7 +90,7 @@ def _parsed(source: str) -> list[ast.stmt]:
         trees = parse_code(source)
         ast.unparse(ast.Module(trees, []))  # which fails on code that is nested too deeply to read
         return trees
-    except _BAD_CODE:
+    except Exception:
         return []
 
 
@@ -113,7 +112,7 @@ def read_program(cells: list[Cell], helpers: Sequence[tuple[str, bytes]] = ()) -
         try:
             trees = parse_code(cell.source) if cell.is_code else []
             program.statements.extend([Statement(number, ast.unparse(t), t) for t in trees])
-        except _BAD_CODE as error:
+        except Exception as error:  # IPython's reader of magics fails in many ways
             program.syntax_errors.append((number, f"{type(error).__name__}: {error}"))
     return program
 

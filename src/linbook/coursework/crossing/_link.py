@@ -52,7 +52,7 @@ class Link:
         while "ask" in (reply := self._receive()):
             self.answer(reply)
         for position, contents in reply["changed"]:
-            self._take_change(position, values[position], self.decode(contents))
+            values[position] = self._take_change(position, values[position], self.decode(contents))
         print(end=reply["printed"])
         for category, text in reply["warnings"]:
             warnings.warn(text, _library_class(category, Warning), stacklevel=3)
@@ -110,8 +110,10 @@ class Link:
     def _contents(self, value: Any) -> Any:
         return self.encode(value if issubclass(type(value), _plain.MUTABLE) else vars(value))
 
-    def _take_change(self, position: int, argument: Any, contents: Any) -> None:
+    def _take_change(self, position: int, argument: Any, contents: Any) -> Any:
+        """Returns what holds the new contents."""
         _plain.update(argument, contents)
+        return argument
 
     def _send(self, message: dict[str, Any]) -> None:
         self._channel.send(message | {"files": self._folder.changes()})

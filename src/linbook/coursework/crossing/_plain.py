@@ -208,11 +208,18 @@ def update(old: Any, new: Any) -> None:
 
 
 def is_hollow(value: Any) -> bool:
-    """Whether it is empty, or has masked entries. NumPy finds such a value close to anything."""
-    if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index):
-        return not value.size or (isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value))
-    if not isinstance(value, list | tuple | dict):
-        return False
-    parts = list(value.values() if isinstance(value, dict) else value)
-    masked = (part for part in parts if isinstance(part, np.ma.MaskedArray))
-    return all(map(is_hollow, parts)) or any(map(np.ma.is_masked, masked))
+    """Whether it is empty, or holds an empty or masked array. NumPy finds these close to anything."""
+    parts = _parts(value)
+    return _lacks_numbers(value) or (parts is not None and all(map(is_hollow, parts)))
+
+
+def _lacks_numbers(value: Any) -> bool:
+    if issubclass(kind := type(value), np.ndarray | pd.Series | pd.DataFrame | pd.Index):
+        return not value.size or (issubclass(kind, np.ma.MaskedArray) and np.ma.is_masked(value))
+    return any(map(_lacks_numbers, _parts(value) or ()))
+
+
+def _parts(value: Any) -> Iterable[Any] | None:
+    if issubclass(type(value), dict):  # not `isinstance`, which believes a stand-in
+        return value.values()
+    return value if issubclass(type(value), list | tuple | set | frozenset | deque) else None

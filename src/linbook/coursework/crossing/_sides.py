@@ -1,5 +1,7 @@
 """The two ends of the link. The submission trusts the tests, and the tests trust nothing."""
 
+import copy
+import inspect
 import pickle
 import random
 import types
@@ -16,7 +18,8 @@ from linbook.coursework.crossing._link import Link
 from linbook.coursework.crossing._plain import is_hollow
 from linbook.coursework.crossing._remote import OPINIONS, Linked, Remote
 
-_TESTS_ALLOW = {"call", "iter", "next", "len", "getitem", "bool", "hash", "repr", "str"}
+_LABELS = {"__name__", "__qualname__", "__module__", "__doc__"}
+_GIVE_VALUES = {"call", "get", "getattr", "getitem", "next", "array"}
 _BY_NAME = {"getattr", "setattr"}
 _INTERNALS = (types.FrameType, types.CodeType, types.TracebackType, types.ModuleType)
 _EMPTY = "nothing"
@@ -75,9 +78,10 @@ class TestSide(Link):
     def ask(self, operation: str, /, *arguments: Any, **options: Any) -> Any:
         if operation in OPINIONS and not self._may(operation):
             return self._on_plain_value(operation, *arguments)
+        if operation == "call":
+            self._release_files([*arguments, *options.values()])
         result = super().ask(operation, *arguments, **options)
-        is_answer = operation in ("call", "get") and not issubclass(type(result), Remote)
-        if is_answer and is_hollow(result) and not self._may(_EMPTY):
+        if operation in _GIVE_VALUES and is_hollow(result) and not self._may(_EMPTY):
             raise ValueError("The answer is empty, or masked.")
         return result
 
@@ -97,14 +101,18 @@ class TestSide(Link):
             raise refusal(f"The test needs plain data, not a {type(value).__name__} object.")
         return OPINIONS[operation](plain, *arguments)
 
-    def _take_change(self, position: int, argument: Any, contents: Any) -> None:
-        if self._may(f"changes {position}") or not self._keeps_arguments:
-            super()._take_change(position, argument, contents)
+    def _take_change(self, position: int, argument: Any, contents: Any) -> Any:
+        if not self._may(f"changes {position}") and self._keeps_arguments:
+            argument = copy.deepcopy(argument)
+        return super()._take_change(position, argument, contents)
 
     def _perform(self, operation: str, arguments: list[Any], options: dict[str, Any]) -> Any:
         """An answer may use what a test gave it, but not look inside it."""
-        is_public = operation in _BY_NAME and type(arguments[1]) is str and arguments[1][0] != "_"
-        if id(arguments[0]) not in self._handles or not (operation in _TESTS_ALLOW or is_public):
+        name = arguments[1] if operation in _BY_NAME else ""
+        is_lent = id(arguments[0]) in self._handles and type(name) is str
+        if is_lent and (operation, name) == ("getattr", "__signature__"):
+            return _without_defaults(arguments[0])
+        if not is_lent or operation == "source" or (name[:1] == "_" and name not in _LABELS):
             refusal = AttributeError if operation in _BY_NAME else TypeError
             raise refusal("That part of the test is out of an answer's reach.")
         return super()._perform(operation, arguments, options)
@@ -117,16 +125,24 @@ class TestSide(Link):
                 return {"pickled": pickle.dumps(value)}
         return super()._lend(value)
 
-    def encode(self, value: Any) -> Any:
-        if self.withheld and issubclass(type(value), str | Path):
-            named = Path(value)
-            for name in [n for n in self.withheld if Path(n).is_relative_to(named) and named.name]:
-                self.withheld.remove(name)
-                (self._path / name).touch()  # which sends it
-        return super().encode(value)
+    def _release_files(self, arguments: list[Any]) -> None:
+        for value in arguments if self.withheld else ():
+            if type(value) in (list, tuple):
+                self._release_files(value)
+            elif issubclass(type(value), str | Path) and Path(value).name:
+                for name in [n for n in self.withheld if Path(n).is_relative_to(value)]:
+                    self.withheld.remove(name)
+                    (self._path / name).touch()  # which sends it
 
     def _send(self, message: dict[str, Any]) -> None:
         states = {"random": random.getstate, "numpy": np.random.get_state}
         seeds = {module: states[module]() for module in self._seeded}  # type: ignore[operator]
         self._seeded.clear()
         super()._send(message | {"seeds": self.encode(seeds)})
+
+
+def _without_defaults(function: Any) -> inspect.Signature:
+    """Libraries ask how many arguments a function takes. Its defaults may be the test's data."""
+    parameters = inspect.signature(function).parameters.values()
+    hidden = (p.replace(default=p.empty if p.default is p.empty else None) for p in parameters)
+    return inspect.Signature([p.replace(annotation=p.empty) for p in hidden])

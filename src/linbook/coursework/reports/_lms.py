@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from linbook.coursework._entries import TOTAL, Entry
 from linbook.coursework._master import Assignment
 from linbook.coursework._tables import csv_text, guarded, number_text, plain, read_number
-from linbook.coursework.students._roster import Roster
+from linbook.coursework.students._roster import Roster, Student
 
 # Canvas's importer wants these first, in this order and this case.
 _CANVAS_COLUMNS = [
@@ -51,8 +51,10 @@ class Export:
         self._out_of = read_number(self._layout.maximum) or assignment.points
 
     def ask_about_other_grades(self, entries: list[Entry], overwrite: Collection[str]) -> None:
-        for entry in (e for e in entries if e.total is not None and self._is_foreign(e)):
-            label, there = entry.student.label, self._there(entry)
+        for entry in (
+            e for e in entries if e.total is not None and self._is_foreign(e.student, e.total)
+        ):
+            label, there = entry.student.label, self._there(entry.student)
             if label not in overwrite:
                 text = f"{self._roster.kind.title()} holds {there}, which did not come from here."
                 replace = (f"Send {self._grade(entry.total)}", [f"--overwrite={label}"])
@@ -77,10 +79,12 @@ class Export:
         by_student = {entry.student: entry for entry in ready}
         for student in self._roster.students:
             row, entry = student.row | layout.constants, by_student.get(student)
-            if entry and entry.total is not None and not self._is_foreign(entry):
+            if entry and entry.total is not None and not self._is_foreign(student, entry.total):
                 row[layout.column], count = self._grade(entry.total), count + 1
                 if entry.total not in (sent := self._sent.setdefault(student.label, [])):
                     sent.append(entry.total)
+            elif self._there(student) and not self._is_foreign(student, None):
+                continue  # the roster may be older than the last import, which this would undo
             cells = ((name, row.get(name, "")) for name in layout.header)
             table.append([cell if name in _UNGUARDED else guarded(cell) for name, cell in cells])
         return csv_text(table).encode(errors="replace"), count
@@ -100,15 +104,15 @@ class Export:
     def _grade(self, total: float | None) -> str:
         return number_text(round((total or 0) * self._out_of / (self._points or 1), 2))
 
-    def _there(self, entry: Entry) -> str:
-        there = entry.student.row.get(self._layout.column, "").strip()
+    def _there(self, student: Student) -> str:
+        there = student.row.get(self._layout.column, "").strip()
         return "" if re.match("(?i)needs (grading|marking)$|in progress$|-$", there) else there
 
-    def _is_foreign(self, entry: Entry) -> bool:
-        there, sent = self._there(entry), self._sent.get(entry.student.label, [])
+    def _is_foreign(self, student: Student, total: float | None) -> bool:
+        there, sent = self._there(student), self._sent.get(student.label, [])
         if not there or there in sent:
             return False
-        totals = [total for total in (entry.total, *sent) if not isinstance(total, str)]
+        totals = [known for known in (total, *sent) if isinstance(known, int | float)]
         return read_number(there) not in [float(self._grade(total)) for total in totals]
 
 

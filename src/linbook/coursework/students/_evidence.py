@@ -1,7 +1,9 @@
 """Weigh what the LMS, a file's name and the notebook say about whose it is."""
 
+import os
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -22,8 +24,13 @@ class Verdict:
 
 
 class Evidence:
-    def __init__(self, roster: Roster, assignment_name: str) -> None:
+    def __init__(
+        self, roster: Roster, assignment_name: str, uploads: Iterable[Upload] = ()
+    ) -> None:
         self._kind, self._assignment_name = roster.kind, assignment_name
+        sent = {s.name for upload in uploads for s in upload.senders if s.lms == "blackboard"}
+        shared = os.path.commonprefix(sorted(sent)) if len(sent) > 1 else ""
+        self._title = shared.rpartition("_")[0] or assignment_name
         self.directory = Directory(roster.students)
         self._by_number: dict[str, set[Student]] = defaultdict(set)
         self._groups: dict[str, set[Student]] = defaultdict(set)
@@ -46,7 +53,7 @@ class Evidence:
             ):  # the LMS knows the sender, and the roster does not
                 suspects = _union([*named, *typed])
                 return Verdict(suspects=suspects, remark="Its sender is not on the roster.")
-            return _agreed(named, typed, self._foreign_ids(path))
+            return _agreed(named, typed, self._foreign_ids(" ".join([path, *declared])))
         named = [
             clue
             for clue in self._in_path(f"{sender.file}/{upload.member}")
@@ -82,12 +89,7 @@ class Evidence:
 
     def _sent(self, sender: Sender) -> list[Mention]:
         """What the LMS says. Its number means something only beside its own roster."""
-        if sender.lms == "blackboard":
-            words = sender.name.split("_")
-            endings = ("_".join(words[start:]) for start in range(1, len(words)))
-            names = [ending for ending in endings if self._is_known(ending)][:1]
-        else:
-            names = [part for part in sender.name.split(" - ") if self._is_known(part)]
+        names = list(filter(self._is_known, self._names(sender)))
         clues = [
             Mention(name, self.directory.named(name) or frozenset(self._groups[exact(name)]))
             for name in names
@@ -101,6 +103,12 @@ class Evidence:
             return [*clues, Mention(sender.id, numbered)]
         return clues
 
+    def _names(self, sender: Sender) -> list[str]:
+        """Blackboard's title and username may both hold underscores, but all share the title."""
+        if sender.lms != "blackboard":
+            return sender.name.split(" - ")
+        return [re.sub(rf"^({re.escape(self._title)}|.*?(_\d+)?)_", "", sender.name)]
+
     def _is_known(self, name: str) -> bool:
         return bool(self.directory.named(name)) or exact(name) in self._groups
 
@@ -112,9 +120,7 @@ class Evidence:
 
     def _members(self, sender: Sender, typed: list[Mention]) -> frozenset[Student]:
         """If a group sent it, its members: from the roster, or else from the notebook."""
-        words = sender.name.split("_")
-        starts = range(1, len(words)) if sender.lms == "blackboard" else [0]
-        names = [name for start in starts for name in "_".join(words[start:]).split(" - ")]
+        names = self._names(sender)
         if any(map(self.directory.named, names)):
             return frozenset()
         members = frozenset(s for name in names for s in self._groups.get(exact(name), ()))
@@ -167,9 +173,9 @@ def _agreed(named: list[Mention], typed: list[Mention], foreign_ids: list[str]) 
     if len(common) > 1 or not any(clue.is_whole for clue in clues):
         return Verdict(suspects=common, remark=f"It could belong to {_labels(common)}.")
     (student,) = common
-    own_ids = [alias for alias in student.aliases if alias.isdigit()]
+    own_ids = _LONG_NUMBER.findall(" ".join(student.aliases))
     if not any(clue.text.isdigit() for clue in clues):
-        for number in (n for n in foreign_ids if len(n) in map(len, own_ids)):
+        for number in (n for n in foreign_ids if n not in own_ids and len(n) in map(len, own_ids)):
             return _disputed([*clues, Mention(number, frozenset())])
     return Verdict(common)
 

@@ -48,7 +48,9 @@ def gather(
     ignored = {name for name, choice in chosen.items() if not choice["students"]}
     parcels = _parcels([upload for upload in uploads if upload.name not in ignored])
     if roster:
-        submissions = _by_roster(parcels, roster, chosen, Evidence(roster, assignment_name))
+        submissions = _by_roster(
+            parcels, roster, chosen, Evidence(roster, assignment_name, uploads)
+        )
     else:
         submissions = _by_sender(parcels, chosen)
     order = {name: position for position, name in enumerate(chosen)}

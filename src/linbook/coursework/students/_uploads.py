@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
@@ -17,7 +18,7 @@ from linbook.coursework.students._senders import Sender, read_senders
 LARGEST_ZIP = 2_000_000_000  # bytes, unpacked
 LARGEST_FILE = 50_000_000
 MOST_FILES = 50_000
-_ZIP_ERRORS = (BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
+_ZIP_ERRORS = (BadZipFile, zlib.error, LZMAError, RuntimeError, EOFError, OSError, ValueError)
 _MOST_IN_A_STUDENTS_ZIP = 200
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
