@@ -208,7 +208,7 @@ def update(old: Any, new: Any) -> None:
 
 
 def is_hollow(value: Any) -> bool:
-    """Whether it is empty, or holds an empty or masked array. NumPy finds these close to anything."""
+    """Whether it is empty, or holds an empty or masked array. NumPy finds such near anything."""
     parts = _parts(value)
     return _lacks_numbers(value) or (parts is not None and all(map(is_hollow, parts)))
 

@@ -20,6 +20,10 @@ def _reflected(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any
     return lambda right, left: operation(left, right)
 
 
+def _own_method(name: str) -> Callable[[Any, Any], Any]:
+    return lambda value, other: getattr(type(value), name)(value, other)
+
+
 def _as_plain(value: Any) -> Any:
     """The numbers in a tensor, a symbolic constant or a dictionary's view."""
     if isinstance(value, type({}.keys())):
@@ -56,7 +60,15 @@ OPINIONS: dict[str, Callable[..., Any]] = {
     "enter": lambda value: value.__enter__(),
     "exit": lambda value, *_: value.__exit__(None, None, None),
 }
-OPERATIONS = READINGS | OPINIONS
+# One side of an operator only. The asker tries the other, or the two would ask each other for ever.
+OPERATIONS = (
+    READINGS
+    | OPINIONS
+    | {
+        name: _own_method(f"__{name}__")
+        for name in (*_COMPARISONS, *_ARITHMETIC, *(f"r{name}" for name in _ARITHMETIC))
+    }
+)
 _HAND_WRITTEN = {"array", "deepcopy", "getattr", "setattr", "exit", "plain", "source"}
 _FORWARDED = OPERATIONS.keys() - _HAND_WRITTEN
 # The value of a subclass of one of these is copied, and its other attributes are asked for.

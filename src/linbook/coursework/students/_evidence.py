@@ -1,10 +1,10 @@
 """Weigh what the LMS, a file's name and the notebook say about whose it is."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from linbook.coursework.students._directory import Directory, Mention, exact, loose
@@ -29,8 +29,9 @@ class Evidence:
     ) -> None:
         self._kind, self._assignment_name = roster.kind, assignment_name
         sent = {s.name for upload in uploads for s in upload.senders if s.lms == "blackboard"}
-        shared = os.path.commonprefix(sorted(sent)) if len(sent) > 1 else ""
-        self._title = shared.rpartition("_")[0] or assignment_name
+        columns = zip(*(name.split("_")[:-1] for name in sent), strict=False)
+        shared = takewhile(lambda words: len(sent) > 1 and len(set(words)) == 1, columns)
+        self._title = "_".join(words[0] for words in shared) or assignment_name
         self.directory = Directory(roster.students)
         self._by_number: dict[str, set[Student]] = defaultdict(set)
         self._groups: dict[str, set[Student]] = defaultdict(set)
