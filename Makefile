@@ -1,8 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 RUN := .venv/bin/python -m
+PREFLIGHT := $(or $(wildcard .venv/bin/python),$(PYTHON)) tools/preflight.py
 
-.PHONY: serve build lab notebooks test lint check
+.PHONY: serve build lab notebooks test lint check lowest preflight test-preflight
 
 serve: .venv/reader
 	$(RUN) linbook serve --port $(PORT)
@@ -17,7 +18,7 @@ notebooks: .venv/reader
 	$(RUN) tools.library_reference
 	$(RUN) linbook notebooks notebooks
 
-test: .venv/developer
+test: test-preflight .venv/developer
 	$(RUN) pytest -n 2 --dist worksteal
 
 lint: .venv/developer
@@ -29,8 +30,16 @@ check: lint
 	$(RUN) linbook pdf --out _build/linbook.pdf
 	$(RUN) pytest -n 2 --dist worksteal -m slow
 
-.venv/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.11")'
+lowest: .venv/developer
+	$(RUN) tools.lowest
+
+preflight:
+	@$(PREFLIGHT)
+
+test-preflight:
+	@$(PREFLIGHT) --tests
+
+.venv/pyvenv.cfg: | preflight
 	$(PYTHON) -m venv .venv
 
 .venv/reader: requirements.txt pyproject.toml | .venv/pyvenv.cfg

@@ -5,11 +5,11 @@ import codecs
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from linbook._commands import BookError
+from linbook._extras import require_extra
 from linbook.publish._project import find_project
 
 if TYPE_CHECKING:
@@ -129,6 +129,7 @@ def _port(text: str) -> int:
 
 
 def _build(options: argparse.Namespace) -> None:
+    require_extra("book")
     from linbook.publish._site import build_site
 
     project = find_project()
@@ -138,12 +139,14 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
+    require_extra("book")
     from linbook.publish._site import serve_site
 
     serve_site(find_project(), options.port)
 
 
 def _notebooks(options: argparse.Namespace) -> None:
+    require_extra("book")
     from linbook.publish._notebooks import write_notebooks
 
     kept = write_notebooks(find_project(), options.folder, overwrite=options.force)
@@ -153,7 +156,7 @@ def _notebooks(options: argparse.Namespace) -> None:
 
 
 def _pdf(options: argparse.Namespace) -> None:
-    _require("pdf", "playwright", "pypdf")
+    require_extra("pdf")
     from linbook.publish._pdf import print_book
 
     pages = print_book(find_project(), options.out)
@@ -178,14 +181,7 @@ def _grade(options: argparse.Namespace) -> None:
 
 def _start_server(*, is_confined: bool) -> "Server":
     """First of all, so that it imports its libraries while this process imports its own."""
-    _require("coursework", "otter", "psutil", "openpyxl")
+    require_extra("coursework")
     from linbook.coursework.running._server import start_server
 
     return start_server(is_confined=is_confined)
-
-
-def _require(extra: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        project = find_project()
-        source = project.root if project.is_checkout else f"./{project.wheel_name}"
-        raise BookError(f'This command needs the {extra} extra: pip install "{source}[{extra}]"')

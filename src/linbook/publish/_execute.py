@@ -3,9 +3,10 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -15,22 +16,38 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from linbook._commands import BookError
-from linbook.publish._pages import Page
+from linbook.publish._pages import HIDDEN, Page
 
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 # Pages run side by side, so each takes one thread.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# matplotlib announces on stderr when its first font scan is slow, which would fail a page.
+# matplotlib announces on stderr when its first font scan is slow, which would count as drift.
 _BEFORE = "__import__('matplotlib.font_manager');"
 _AFTER = "print(*(name for name in list(__import__('sys').modules) if name.startswith('linbook')))"
 
 
+class _Problem(NamedTuple):
+    text: str
+    may_be_drift: bool = False
+
+
+def is_strict() -> bool:
+    """Whether drift fails. `CI` cannot tell, since hosts that build for a reader set it too."""
+    return os.environ.get("LINBOOK_STRICT", "") not in ("", "0")
+
+
 def execute_page(
-    page: Page, source: Path, environment: Mapping[str, str], timeout: int
+    page: Page,
+    source: Path,
+    environment: Mapping[str, str],
+    timeout: int,
+    note_drift: Callable[[str], None] = print,
 ) -> tuple[list[list[NotebookNode]], set[str]]:
     """Each code cell's outputs, and the modules of the package under `source` that were loaded.
 
-    An error or a warning in any cell raises a `BookError` that names the page and the cell.
+    An error raises a `BookError` that names the page and the cell. So does drift, if `is_strict`.
+    Drift is what another BLAS or a newer library can cause: a warning, or a hidden `assert` that
+    fails. Otherwise it is noted, and left off the page.
     """
     located = [(line, cell) for line, cell in page.cells() if cell.cell_type == "code"]
     sources = [_BEFORE, *(cell.source for _, cell in located), _AFTER]
@@ -40,9 +57,20 @@ def execute_page(
 
     with _kernel(notebook, variables, timeout) as client:
         client.execute_cell(notebook.cells[0], 0)
-        for number, (line, _) in enumerate(located, start=1):
-            if problem := _run_cell(client, number):
-                raise BookError(f"{page.file}:{line}: code cell {number} {problem}")
+        is_checking = True
+        for number, (line, cell) in enumerate(located, start=1):
+            is_check = HIDDEN in cell.metadata.get("tags", [])
+            if is_check and not is_checking:
+                continue
+            if problem := _run_cell(client, number, is_check):
+                message = f"{page.file}:{line}: code cell {number} {problem.text}"
+                if is_strict() or not problem.may_be_drift:
+                    raise BookError(message)
+                note_drift(message)
+                outputs = notebook.cells[number].outputs
+                # Later checks may need a name that an interrupted one never defined.
+                is_checking &= not any(output.output_type == "error" for output in outputs)
+                outputs[:] = [output for output in outputs if not _is_complaint(output)]
         client.execute_cell(notebook.cells[-1], len(sources) - 1)
     modules = "".join(output.text for output in notebook.cells[-1].outputs).split()
     return [cell.outputs for cell in notebook.cells[1:-1]], set(modules)
@@ -65,20 +93,26 @@ def _kernel(
             yield client
 
 
-def _run_cell(client: NotebookClient, index: int) -> str | None:
-    """What went wrong, if anything."""
+def _run_cell(client: NotebookClient, index: int, is_check: bool) -> _Problem | None:
     cell = client.nb.cells[index]
     try:
         client.execute_cell(cell, index)
     except CellTimeoutError:
-        return f"ran for more than {client.timeout} s:\n\n{cell.source}"
+        return _Problem(f"ran for more than {client.timeout} s:\n\n{cell.source}")
     except DeadKernelError:
-        return f"killed the kernel:\n\n{cell.source}"
-    for output in cell.outputs:
-        if output.output_type == "error":
-            traceback = _COLOUR_CODES.sub("", "\n".join(output.traceback))
-            return f"failed with {output.ename}: {output.evalue}\n\n{cell.source}\n\n{traceback}"
-        if output.get("name") == "stderr":
-            distinct_lines = "\n".join(dict.fromkeys(output.text.splitlines()))
-            return f"gave a warning:\n\n{cell.source}\n\n{distinct_lines}"
+        return _Problem(f"killed the kernel:\n\n{cell.source}")
+    complaints = list(filter(_is_complaint, cell.outputs))
+    for error in (output for output in complaints if output.output_type == "error"):
+        traceback = _COLOUR_CODES.sub("", "\n".join(error.traceback))
+        return _Problem(
+            f"failed with {error.ename}: {error.evalue}\n\n{cell.source}\n\n{traceback}",
+            may_be_drift=is_check and error.ename == "AssertionError",
+        )
+    if complaints:
+        lines = dict.fromkeys(line for output in complaints for line in output.text.splitlines())
+        return _Problem("\n".join(["gave a warning:", "", cell.source, "", *lines]), True)
     return None
+
+
+def _is_complaint(output: NotebookNode) -> bool:
+    return output.output_type == "error" or output.get("name") == "stderr"

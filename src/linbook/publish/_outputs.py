@@ -1,7 +1,8 @@
 """The cache of executed pages.
 
 An entry is named after the page's code and the installed versions. It also records the files of
-the package that the page depended on, and is void once any of them changes.
+the package that the page depended on, and is void once any of them changes. A strict build
+accepts no entry that drifted.
 """
 
 import json
@@ -16,8 +17,8 @@ from pathlib import Path, PurePosixPath
 
 from nbformat import NotebookNode, from_dict
 
-from linbook._commands import digest, file_digests
-from linbook.publish._execute import execute_page
+from linbook._commands import digest, file_digests, write_whole
+from linbook.publish._execute import execute_page, is_strict
 from linbook.publish._pages import Page, code_cells, parse_page
 from linbook.publish._project import Project
 
@@ -38,12 +39,14 @@ def refresh_outputs(
 
     def execute(entry: Path) -> str:
         start, page = time.perf_counter(), entries[entry]
-        outputs, modules = execute_page(page, project.package.parent, _SITE_VIEW, timeout)
+        drift: list[str] = []
+        source = project.package.parent
+        outputs, modules = execute_page(page, source, _SITE_VIEW, timeout, drift.append)
         used = {path: value for path, value in sources.items() if _affects_outputs(path, modules)}
-        draft = entry.with_suffix(".part")
-        draft.write_text(json.dumps({"sources": used, "outputs": outputs}), encoding="utf-8")
-        draft.replace(entry)
-        return f"{page.file} ({time.perf_counter() - start:.0f} s)"
+        record = {"sources": used, "outputs": outputs, "drifted": bool(drift)}
+        write_whole(entry, json.dumps(record).encode())
+        notes = "".join(f"\nThe build goes on, though {message}\n" for message in drift)
+        return f"{page.file} ({time.perf_counter() - start:.0f} s){notes}"
 
     report(f"executing {len(stale)} of {len(entries)} pages with code; the rest are up to date")
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
@@ -78,7 +81,8 @@ def _installed_versions() -> str:
 def _is_valid(entry: Path, sources: dict[str, str]) -> bool:
     if not entry.exists():
         return False
-    return json.loads(entry.read_text(encoding="utf-8"))["sources"].items() <= sources.items()
+    record = json.loads(entry.read_text(encoding="utf-8"))
+    return record["sources"].items() <= sources.items() and not (is_strict() and record["drifted"])
 
 
 def _affects_outputs(path: str, modules: set[str]) -> bool:

@@ -1,13 +1,13 @@
-"""Where the book's sources are: in a checkout, or unpacked from the installed package."""
+"""Where the book's sources are: in a checkout, or unpacked from the installed package.
+
+The plain wheel imports this module, so the tools of the extras are imported where they are used.
+"""
 
 import shutil
 import tempfile
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-
-from hatchling.builders.wheel import WheelBuilder
-from platformdirs import user_cache_path
 
 from linbook._commands import digest, file_digests
 
@@ -33,20 +33,28 @@ class Project:
         return f"linbook-{settings['project']['version']}-py3-none-any.whl"
 
     def build_wheel(self, folder: Path) -> Path:
+        from hatchling.builders.wheel import WheelBuilder
+
         (wheel,) = WheelBuilder(str(self.root)).build(directory=str(folder), versions=["standard"])
         return Path(wheel)
 
 
 def find_project() -> Project:
-    """The checkout around the working folder or around this package, or else the wheel's copy."""
+    return find_checkout() or _unpacked_project()
+
+
+def find_checkout() -> Project | None:
+    """The one around the working folder, or else the one around this package."""
     for folder in [Path.cwd(), *Path.cwd().parents, _PACKAGE.parent.parent]:
         if (folder / "_toc.yml").is_file() and Project(folder).package.is_dir():
             return Project(folder)
-    return _unpacked_project()
+    return None
 
 
 def _unpacked_project() -> Project:
     """Lay the installed files out as a checkout in the user's cache, so one build serves both."""
+    from platformdirs import user_cache_path
+
     cache = user_cache_path("linbook", ensure_exists=True)
     root = cache / digest(file_digests(_PACKAGE))
     if not root.exists():

@@ -1,0 +1,20 @@
+"""A build replaces the site's folder of notebooks, in which a reader may have been working."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from linbook.publish._notebooks import _is_as_exported
+
+
+def set_aside_edits(site: Path, report: Callable[[str], None]) -> None:
+    """Move the reader's files out of the site, so that they are neither lost nor published."""
+    folder = site / "notebooks"
+    files = (path for path in sorted(folder.rglob("[!.]*")) if path.is_file())
+    shelters = (site.parent / f"edited-notebooks-{n}" for n in count(1))
+    shelter = next(path for path in shelters if not path.exists())
+    for path in files:
+        if not _is_as_exported(path):
+            moved = shelter / path.relative_to(folder)
+            moved.parent.mkdir(parents=True, exist_ok=True)
+            report(f"Your version of {path} is now {path.rename(moved)}")
