@@ -120,10 +120,8 @@ def test_a_command_names_its_missing_extra(command, extra, monkeypatch, tmp_path
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_help_needs_no_extra():
-    tools = {module for modules in MODULES.values() for module in modules} | {"sphinx"}
-    code = f"import sys; sys.modules |= dict.fromkeys({tools}); import linbook.__main__"
-    run = subprocess.run(
-        [sys.executable, "-c", code, "--help"], cwd=PACKAGE.parent, capture_output=True, text=True
-    )
-    assert run.returncode == 0 and "notebooks" in run.stdout, run.stderr
+def test_reading_the_arguments_imports_no_tool_of_an_extra():
+    code = "import sys, linbook.cli; linbook.cli._parser().format_help(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=PACKAGE.parent, text=True)
+    tools = {module for modules in MODULES.values() for module in modules}
+    assert tools & set(loaded.split()) <= {"psutil"}  # joblib takes it if it is there
