@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -85,7 +86,7 @@ def _pictures(client: NotebookClient) -> list[str]:
 
 def _move_first_slider(client: NotebookClient) -> None:
     """Send what a browser sends, then read the kernel's replies into `client.widget_state`."""
-    assert client.kc
+    assert isinstance(client.kc, AsyncKernelClient)
     comm, state = next(iter(_widgets(client, "SelectionSliderModel").items()))
     update = {"method": "update", "state": {"index": 0 if state["index"] else 1}}
     message = client.kc.session.msg("comm_msg", {"comm_id": comm, "data": update})
