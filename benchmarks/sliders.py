@@ -70,15 +70,15 @@ def on_the_site(browser: Browser) -> None:
         tab.evaluate("window.MathJax?.startup?.promise")
         for figure in tab.locator(".explorable:has(input)").all():
             figure.scroll_into_view_if_needed()
-            waits[figure.locator(".lb-title").inner_text()] = figure.evaluate(_SWEEP)
+            waits[f"{page.stem}#{figure.get_attribute('id')}"] = figure.evaluate(_SWEEP)
     tab.close()
     if not waits:
         raise SystemExit("Build the site first: make build")
-    slowest = max(waits, key=lambda title: np.percentile(waits[title], 95))
+    slowest = max(waits, key=lambda link: np.percentile(waits[link], 95))
     pooled = np.concatenate(list(waits.values()))
     print(f"slider to paint, {len(waits)} explorables, {len(pooled)} moves; target 40 ms")
     print(f"  95th percentile {np.percentile(pooled, 95):.0f} ms")
-    print(f"  of the slowest, {slowest!r}: {np.percentile(waits[slowest], 95):.0f} ms")
+    print(f"  of the slowest, {slowest}: {np.percentile(waits[slowest], 95):.0f} ms")
 
 
 def in_jupyterlab(browser: Browser) -> None:

@@ -1,4 +1,6 @@
 from linbook.explore import Explorable, Slider
+from linbook.explore._notebook_view import NotebookView
+from linbook.explore._site_view import site_html
 
 
 def _setup(ax):
@@ -20,3 +22,11 @@ def explorable(**changes):
         "caption": "It tilts.",
     }
     return Explorable(**definition | changes)
+
+
+def on_site(figure):
+    return site_html(figure._frames())
+
+
+def in_notebook(figure):
+    return NotebookView(figure._frames())

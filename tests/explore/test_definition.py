@@ -33,6 +33,13 @@ from small_explorable import explorable
         (lambda: explorable(draw=lambda ax, rate: None), r"draw must be a function of \(ax1, a\)"),
         (lambda: explorable(panels=2), r"setup must be a function of \(ax1, ax2\)"),
         (lambda: explorable(panels=0), "from 1 to 4"),
+        (lambda: explorable(id="a line"), "id must be words joined by single hyphens"),
+        (lambda: explorable(id="a--2"), "id must be words joined by single hyphens"),
+        (lambda: explorable(id=""), "id must be words"),
+        (lambda: explorable(labels=["Twice"]), "labels must be a dict"),
+        (lambda: explorable(labels={1: "one"}), "labels must be a dict"),
+        (lambda: explorable(labels={"Twice": ""}), "needs its label for 'Twice'"),
+        (lambda: explorable(labels={"1": "2"}), "two values of 'Slope' alike"),
         (lambda: explorable(caption=" "), "needs its caption"),
         (lambda: explorable(setup=lambda ax: None).readouts(), "Panel 1 has no limits"),
         (lambda: explorable(setup=lambda ax: ax.plot([], [])).readouts(), "has no limits"),
@@ -65,11 +72,11 @@ def test_changing_the_background_in_draw_is_refused_rather_than_ignored(change):
 def test_a_default_is_matched_despite_rounding():
     assert Slider("λ", np.geomspace(1e-12, 1, 13), 1e-9)._start == 3
     slider = Slider("x", np.arange(-0.3, 0.35, 0.1), 0)
-    assert slider._texts[slider._start] == "0"
+    assert slider._keys[slider._start] == "0"
 
 
 def test_close_values_get_enough_digits_to_differ():
-    assert Slider("ρ", [0.9, 0.9999, 1])._texts == ("0.9", "0.9999", "1")
+    assert Slider("ρ", [0.9, 0.9999, 1])._keys == ("0.9", "0.9999", "1")
 
 
 @pytest.mark.parametrize(

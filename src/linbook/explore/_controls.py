@@ -14,7 +14,7 @@ MOST_STATES = 1000
 class Control:
     label: str
     values: tuple[Any, ...]
-    _texts: tuple[str, ...]
+    _keys: tuple[str, ...]  # each value as a link holds it
     _start: int
 
     def __init__(self, label: str, values: Iterable[Any]) -> None:
@@ -61,8 +61,8 @@ class Slider(Control):
         if {(a < b) - (a > b) for a, b in pairwise(map(float, self.values))} not in ({1}, {-1}):
             raise ValueError(f"The values of {label!r} must be in order, with none repeated.")
         self.values = _plain_numbers(self.values)
-        self._texts = tuple(map(format, self.values)) if format else _distinct_texts(self.values)
-        if len(set(self._texts)) < len(self._texts):
+        self._keys = tuple(map(format, self.values)) if format else _distinct_texts(self.values)
+        if len(set(self._keys)) < len(self._keys):
             raise ValueError(f"The format of {label!r} shows two values alike; give more digits.")
         self._start = 0 if default is None else self._position(default)
         self._play = play
@@ -76,7 +76,7 @@ class Slider(Control):
         if not min(self.values) <= value <= max(self.values):
             raise ValueError(
                 f"{value} is out of the range of {self.label!r}, "
-                f"{self._texts[0]} to {self._texts[-1]}."
+                f"{self._keys[0]} to {self._keys[-1]}."
             )
         raise ValueError(
             f"{value} is not a value of {self.label!r}; the nearest is {self.values[nearest]}."
@@ -92,7 +92,7 @@ class Choice(Control):
             raise ValueError(f"The values of {label!r} must be text; for numbers, use Slider.")
         if len(set(self.values)) < len(self.values):
             raise ValueError(f"{label!r} repeats a value.")
-        self._texts = self.values
+        self._keys = self.values
         self._start = 0 if default is None else self._position(default)
 
     def _position(self, value: str) -> int:

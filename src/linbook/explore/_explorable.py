@@ -8,8 +8,12 @@ from typing import Any
 
 from linbook.explore import _markup as markup
 from linbook.explore._controls import MOST_STATES, Choice, Control, Slider
+from linbook.explore._frames import Field, Frame, Frames
+from linbook.explore._ids import checked_id, id_from_title
 from linbook.explore._panel import checked_panel_count
-from linbook.explore._scene import Frame, Readouts, Scene
+from linbook.explore._scene import Readouts, Scene
+from linbook.explore._site_view import site_html
+from linbook.explore._words import translated, words_for
 
 
 class Explorable:
@@ -26,6 +30,10 @@ class Explorable:
     caption : the figure's point.
     alt : the picture in words, for someone who cannot see it; if left out, the caption.
     panels : the number of axes, 1 to 4. They sit side by side, and stack on a narrow screen.
+    id : the figure's name in links, such as "learning-rate". If it is left out, it is made from
+        the title, and a new title then breaks the links that readers have copied.
+    labels : the words to show for a key. The keys are the readouts' names and text values, the
+        menus' values, and the texts beside the sliders. One with no label is shown as it is.
     """
 
     def __init__(
@@ -38,11 +46,15 @@ class Explorable:
         caption: str,
         alt: str | None = None,
         panels: int = 1,
+        id: str | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> None:
         self.title = markup.checked_text("title", title)
+        self.id = id_from_title(self.title) if id is None else checked_id(id)
         self.caption = markup.checked_text("caption", caption)
         self.alt = markup.checked_text("alt", alt or caption)
         self.controls = _checked_controls(controls)
+        self.labels = _checked_labels({} if labels is None else labels, self.controls)
         self._setup, self._draw, self._panel_count = setup, draw, checked_panel_count(panels)
         _check_signature("setup", setup, panels, [])
         _check_signature("draw", draw, panels, list(controls))
@@ -61,23 +73,47 @@ class Explorable:
 
     @cached_property
     def _scene(self) -> Scene:
-        return Scene(self._setup, self._draw, self._panel_count)
+        return Scene(self._setup, self._draw, self._panel_count, self.labels)
 
     def _frame(self, positions: Sequence[int]) -> Frame:
         chosen = zip(self.controls.items(), positions, strict=True)
         return self._scene.frame({name: control.values[i] for (name, control), i in chosen})
 
+    def _frames(self) -> Frames:
+        """What a view is given. The words are looked up now, as the figure is shown."""
+        fields = [
+            Field(
+                name=name,
+                label=translated(control.label),
+                keys=control._keys,
+                texts=[words_for(key, self.labels) for key in control._keys],
+                start=control._start,
+                is_menu=isinstance(control, Choice),
+                plays=isinstance(control, Slider) and control._play,
+            )
+            for name, control in self.controls.items()
+        ]
+        return Frames(
+            id=self.id,
+            title=translated(self.title),
+            caption=translated(self.caption),
+            alt=translated(self.alt),
+            fields=fields,
+            labels=self.labels,
+            frame=self._frame,
+            svgs=self._scene.svgs,
+        )
+
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
+        frames = self._frames()
         if markup.is_site():
-            from linbook.explore._site_view import site_html
-
-            display({"text/html": site_html(self), "text/plain": self.alt}, raw=True)
+            display({"text/html": site_html(frames), "text/plain": frames.alt}, raw=True)
         else:
-            from linbook.explore._notebook_view import NotebookView
+            from linbook.explore._notebook_view import NotebookView  # ipywidgets is slow to load
 
-            display(NotebookView(self).widget)
+            display(NotebookView(frames).widget)
 
 
 def _checked_controls(controls: Mapping[str, Slider | Choice]) -> dict[str, Slider | Choice]:
@@ -94,6 +130,16 @@ def _checked_controls(controls: Mapping[str, Slider | Choice]) -> dict[str, Slid
             f"limit is {MOST_STATES:,}. Give the controls fewer values."
         )
     return dict(controls)
+
+
+def _checked_labels(labels: Mapping[str, str], controls: Mapping[str, Control]) -> dict[str, str]:
+    if not isinstance(labels, Mapping) or not all(isinstance(key, str) for key in labels):
+        raise TypeError('labels must be a dict such as {"loss": "Mean loss"}.')
+    checked = {key: markup.checked_text(f"label for {key!r}", labels[key]) for key in labels}
+    for control in controls.values():
+        if len({checked.get(key, key) for key in control._keys}) < len(control._keys):
+            raise ValueError(f"The labels show two values of {control.label!r} alike.")
+    return checked
 
 
 def _check_signature(

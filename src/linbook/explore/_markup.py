@@ -1,7 +1,6 @@
 """The HTML that the site, the notebook and still figures share."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -10,7 +9,9 @@ from importlib.resources import files
 from itertools import count
 from uuid import uuid4
 
+from linbook.explore._frames import Frame
 from linbook.explore._numbers import format_number
+from linbook.explore._words import words_for
 
 VIEW_VARIABLE = "LINBOOK_VIEW"
 FIGURE_CLASSES = "lb-figure tex2jax_ignore mathjax_ignore"
@@ -28,9 +29,9 @@ def unique_name() -> str:
     return f"lb{next(_figures_on_page) if is_site() else uuid4().hex[:8]}-"
 
 
-def anchor(title: str) -> str:
-    """From the title, so that a shared link outlives edits to the rest of the page."""
-    name = "-".join(["figure", *re.findall(r"[a-z0-9]+", title.lower())])
+def anchor(figure_id: str) -> str:
+    """Only copies of one figure are counted, so a link outlives edits to the rest of the page."""
+    name = f"figure-{figure_id}"
     _anchors_on_page[name] += 1
     return name if _anchors_on_page[name] == 1 else f"{name}--{_anchors_on_page[name]}"
 
@@ -45,12 +46,14 @@ def panels_html(svgs: list[str], alt: str) -> str:
     return f'<div class="lb-panels" role="img" aria-label="{escape(alt)}">{"".join(svgs)}</div>'
 
 
-def readouts_html(readouts: Mapping[str, object], flags: list[str]) -> str:
+def readouts_html(frame: Frame, labels: Mapping[str, str]) -> str:
     items = [
-        f'<span class="lb-readout">{escape(str(name))} <b>{escape(_readout_text(value))}</b></span>'
-        for name, value in readouts.items()
+        f'<span class="lb-readout" data-key="{escape(str(key))}">'
+        f"{escape(words_for(str(key), labels))} "
+        f"<b>{escape(_readout_text(value, labels))}</b></span>"
+        for key, value in frame.readouts.items()
     ]
-    items += [f'<span class="lb-spoken">{escape(message)}</span>' for message in flags]
+    items += [f'<span class="lb-spoken">{escape(message)}</span>' for message in frame.flags]
     return " ".join(items)
 
 
@@ -60,9 +63,9 @@ def checked_text(name: str, text: str) -> str:
     return " ".join(text.split())
 
 
-def _readout_text(value: object) -> str:
+def _readout_text(value: object, labels: Mapping[str, str]) -> str:
     return (
         format_number(value)
         if isinstance(value, int | float) and not isinstance(value, bool)
-        else str(value)
+        else words_for(str(value), labels)
     )

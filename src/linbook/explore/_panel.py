@@ -4,29 +4,36 @@ import math
 import textwrap
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogFormatterSciNotation, NullFormatter, NullLocator
 
 from linbook.explore._numbers import format_number, power_of_ten
 from linbook.explore._style import PANEL_HEIGHT, PANEL_WIDTH, PAPER, RED
 from linbook.explore._svg import DOTS_PER_POINT, HEIGHT, ID_PREFIX, WIDTH, FragmentRenderer
+from linbook.explore._words import translated
 
 MOST_PANELS = 4
 _FLAG = "flag"
 
 
 def flag(ax: Axes, message: str) -> None:
-    """Name a special state, such as divergence, in a badge at the top of a panel."""
+    """Name a special state, such as divergence, in a badge at the top of a panel.
+
+    If a state's arithmetic fails, call this before it does. Otherwise the site's build stops.
+    """
     ax.text(
         0.5,
         0.96,
-        textwrap.fill(message, 30),
+        textwrap.fill(translated(message), 30),
         transform=ax.transAxes,
         ha="center",
         va="top",
@@ -92,6 +99,12 @@ class Panel:
 
     def added(self) -> list[Artist]:
         return [artist for artist in self.ax.get_children() if artist not in self._fixed]
+
+    def has_marks_with_no_finite_point(self) -> bool:
+        marks = [a.get_xydata() for a in self.added() if isinstance(a, Line2D)]
+        marks += [a.get_offsets() for a in self.added() if isinstance(a, PathCollection)]
+        is_finite = [np.isfinite(np.ma.filled(points, np.nan)).all(axis=1) for points in marks]
+        return any(points.size and not points.any() for points in is_finite)
 
     def flags(self) -> list[str]:
         badges = [a for a in self.added() if isinstance(a, Text) and a.get_gid() == _FLAG]

@@ -1,31 +1,29 @@
 """Turn one state of an explorable into layers of SVG and readouts. Both views draw through this."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 
+from linbook.explore._frames import Frame
 from linbook.explore._panel import Panel, flag
 from linbook.explore._style import RC
+from linbook.explore._words import interface, words_for
 
 Readouts = Mapping[str, float | str]
 
 
-@dataclass(frozen=True)
-class Frame:
-    layers: list[str]
-    readouts: dict[str, Any]
-    flags: list[str]
-
-
 class Scene:
     def __init__(
-        self, setup: Callable[..., object], draw: Callable[..., Readouts | None], panels: int
+        self,
+        setup: Callable[..., object],
+        draw: Callable[..., Readouts | None],
+        panels: int,
+        labels: Mapping[str, str],
     ) -> None:
-        self._draw = draw
+        self._draw, self._labels = draw, labels
         with rc_context(RC):
             self._panels = [Panel() for _ in range(panels)]
             setup(*(panel.ax for panel in self._panels))
@@ -38,49 +36,70 @@ class Scene:
                 panel.freeze()
 
     def frame(self, settings: Mapping[str, Any]) -> Frame:
+        where = f"while drawing the state {dict(settings)}"
         with rc_context(RC), np.errstate(all="ignore"):  # overflow is a state to show
             try:
                 self._clear()
-                return self._frame(settings)
+                frame = self._frame(settings)
             except Exception as error:
-                error.add_note(f"while drawing the state {dict(settings)}")
+                error.add_note(where)
                 raise
+        if frame.fault is not None:
+            frame.fault.add_note(where)
+        return frame
 
-    def svgs(self, layers: list[str], name: str) -> list[str]:
-        return [panel.svg(layers[i], f"{name}{i}") for i, panel in enumerate(self._panels)]
+    def svgs(self, layers: Sequence[str] | None, name: str) -> list[str]:
+        return [
+            panel.svg(layers[i] if layers else "", f"{name}{i}")
+            for i, panel in enumerate(self._panels)
+        ]
 
     def _clear(self) -> None:
         for panel in self._panels:
             panel.clear_layer()
 
     def _frame(self, settings: Mapping[str, Any]) -> Frame:
-        first = self._panels[0].ax
+        fault: Exception | None = None
         try:
             readouts = _plain(self._draw(*(panel.ax for panel in self._panels), **settings))
         except (np.linalg.LinAlgError, ArithmeticError) as error:
             readouts = {}
             if not self._flags():
-                flag(first, f"Degenerate: {error}")
-        layers = [panel.render_layer() for panel in self._panels]
+                flag(self._panels[0].ax, interface("degenerate", error=error))
+                fault = error
         if not self._flags():
-            self._flag_the_unnamed(readouts, layers)
+            fault = self._flag_a_readout_that_is_not_finite(readouts)
+        layers = self._layers()
+        if not self._flags():
+            fault = self._flag_empty_panels(layers)
             if self._flags():
-                layers = [panel.render_layer() for panel in self._panels]
-        return Frame(layers, readouts, self._flags())
+                layers = self._layers()
+        return Frame(layers, readouts, self._flags(), fault)
+
+    def _layers(self) -> list[str]:
+        return [panel.render_layer() for panel in self._panels]
 
     def _flags(self) -> list[str]:
         return [message for panel in self._panels for message in panel.flags()]
 
-    def _flag_the_unnamed(self, readouts: dict[str, Any], layers: list[str]) -> None:
-        """Explain an empty panel or a non-finite readout that the author did not foresee."""
-        for name, value in readouts.items():
+    def _flag_a_readout_that_is_not_finite(self, readouts: dict[str, Any]) -> Exception | None:
+        """Where Python's arithmetic would raise, NumPy's gives such a value."""
+        for key, value in readouts.items():
             if isinstance(value, float) and not math.isfinite(value):
                 state = "undefined" if math.isnan(value) else "infinite"
-                flag(self._panels[0].ax, f"{name} is {state}")
-                return
-        for panel, layer in zip(self._panels, layers, strict=True):
+                flag(self._panels[0].ax, interface(state, readout=words_for(key, self._labels)))
+                return FloatingPointError(f"The readout {key!r} is {value}.")
+        return None
+
+    def _flag_empty_panels(self, layers: list[str]) -> Exception | None:
+        """Marks beyond the limits are no fault, but marks that are nowhere are."""
+        fault = None
+        for number, (panel, layer) in enumerate(zip(self._panels, layers, strict=True), start=1):
             if panel.added() and not layer:
-                flag(panel.ax, "Off the chart")
+                if panel.has_marks_with_no_finite_point():
+                    fault = FloatingPointError(f"Panel {number} has no finite point to show.")
+                flag(panel.ax, interface("off_the_chart"))
+        return fault
 
 
 def _plain(readouts: Readouts | None) -> dict[str, Any]:

@@ -3,49 +3,61 @@
 import base64
 import gzip
 import json
+from collections.abc import Sequence
 from html import escape
 from itertools import product
-from typing import TYPE_CHECKING
 
 from linbook.explore import _markup as markup
-from linbook.explore._controls import Choice, Slider
+from linbook.explore._frames import Field, Frame, Frames
 from linbook.explore._svg import ID_PREFIX
+from linbook.explore._words import interface
 
-if TYPE_CHECKING:
-    from linbook.explore._explorable import Explorable
+_PLAYER_WORDS = ("play", "pause", "copy_link", "copied", "in_address_bar", "old_browser", "damaged")
 
 
-def site_html(figure: "Explorable") -> str:
+def site_html(frames: Frames) -> str:
     name = markup.unique_name()
-    default = figure._frame(figure._positions())
-    controls = "".join(_control_html(key, c, name + key) for key, c in figure.controls.items())
+    default = _sound_frame(frames, [field.start for field in frames.fields])
+    controls = "".join(_control_html(field, name + field.name) for field in frames.fields)
+    words = {key: interface(key) for key in _PLAYER_WORDS}
     return (
         f'<figure class="explorable {markup.FIGURE_CLASSES}" aria-labelledby="{name}title" '
-        f'id="{markup.anchor(figure.title)}">'
-        f'<div class="lb-title" id="{name}title">{escape(figure.title)}</div>'
-        f"{markup.panels_html(figure._scene.svgs(default.layers, name), figure.alt)}"
+        f'id="{markup.anchor(frames.id)}" data-words="{_json_attribute(words)}">'
+        f'<div class="lb-title" id="{name}title">{escape(frames.title)}</div>'
+        f"{markup.panels_html(frames.svgs(default.layers, name), frames.alt)}"
         f'<div class="lb-controls">{controls}</div>'
         '<div class="lb-footer"><div class="lb-readouts" aria-live="polite">'
-        f"{markup.readouts_html(default.readouts, default.flags)}</div>"
-        '<div class="lb-buttons"><button type="button" class="lb-share" disabled>Copy link</button>'
-        '<button type="button" class="lb-reset" disabled>Reset</button></div></div>'
-        '<noscript><p class="lb-caption">The controls need JavaScript. '
-        "This is the starting state.</p></noscript>"
-        f'<script type="application/gzip" class="lb-states">{_packed_states(figure, name)}</script>'
-        f'<figcaption class="lb-caption">{escape(figure.caption)}</figcaption></figure>'
+        f"{markup.readouts_html(default, frames.labels)}</div>"
+        f'<div class="lb-buttons">{_button("lb-share", "copy_link")}'
+        f"{_button('lb-reset', 'reset')}</div></div>"
+        f'<noscript><p class="lb-caption">{escape(interface("no_script"))}</p></noscript>'
+        f'<script type="application/gzip" class="lb-states">{_packed_states(frames, name)}</script>'
+        f'<figcaption class="lb-caption">{escape(frames.caption)}</figcaption></figure>'
     )
 
 
-def _packed_states(figure: "Explorable", name: str) -> str:
+def _sound_frame(frames: Frames, positions: Sequence[int]) -> Frame:
+    """A failure that the author did not foresee may be a bug, so it is never published."""
+    frame = frames.frame(positions)
+    if frame.fault is not None:
+        frame.fault.add_note(
+            f"of the explorable {frames.id!r}. Mend draw or, if this state is meant to fail, "
+            "have draw call flag(ax, message) first."
+        )
+        raise frame.fault
+    return frame
+
+
+def _packed_states(frames: Frames, name: str) -> str:
     """For each panel and then the readouts: the distinct fragments, and which one each state has.
 
     States are in row-major order of the controls' positions.
     """
     rows = []
-    for positions in product(*(range(len(c.values)) for c in figure.controls.values())):
-        frame = figure._frame(positions)
+    for positions in product(*(range(len(field.keys)) for field in frames.fields)):
+        frame = _sound_frame(frames, positions)
         layers = [layer.replace(ID_PREFIX, f"{name}{i}") for i, layer in enumerate(frame.layers)]
-        rows.append([*layers, markup.readouts_html(frame.readouts, frame.flags)])
+        rows.append([*layers, markup.readouts_html(frame, frames.labels)])
     slots = []
     for fragments in zip(*rows, strict=True):
         pool = {fragment: i for i, fragment in enumerate(dict.fromkeys(fragments))}
@@ -54,23 +66,34 @@ def _packed_states(figure: "Explorable", name: str) -> str:
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
-def _control_html(key: str, control: Slider | Choice, element_id: str) -> str:
-    start, texts = control._start, [escape(text) for text in control._texts]
+def _control_html(field: Field, element_id: str) -> str:
+    start, texts = field.start, [escape(text) for text in field.texts]
     # Disabled until the player takes over, so that nothing pretends to work without it.
-    common = f'id="{escape(element_id)}" name="{escape(key)}" autocomplete="off" disabled'
-    if isinstance(control, Choice):
+    common = (
+        f'id="{escape(element_id)}" name="{escape(field.name)}" autocomplete="off" disabled '
+        f'data-keys="{_json_attribute(field.keys)}"'
+    )
+    if field.is_menu:
         options = "".join(
             f'<option value="{i}"{" selected" * (i == start)}>{text}</option>'
             for i, text in enumerate(texts)
         )
-        field = f"<select {common}>{options}</select>"
+        control = f"<select {common}>{options}</select>"
     else:
-        play = '<button type="button" class="lb-play" disabled>Play</button>' * control._play
-        field = (
+        play = _button("lb-play", "play") * field.plays
+        control = (
             f'<output for="{escape(element_id)}" aria-live="off">{texts[start]}</output>'
             f'<span class="lb-track">{play}<input type="range" {common} min="0" '
             f'max="{len(texts) - 1}" step="1" value="{start}" aria-valuetext="{texts[start]}" '
-            f'data-texts="{escape(json.dumps(control._texts, ensure_ascii=False))}"></span>'
+            f'data-texts="{_json_attribute(field.texts)}"></span>'
         )
-    label = f'<label for="{escape(element_id)}">{escape(control.label)}</label>'
-    return f'<div class="lb-control">{label}{field}</div>'
+    label = f'<label for="{escape(element_id)}">{escape(field.label)}</label>'
+    return f'<div class="lb-control">{label}{control}</div>'
+
+
+def _button(css_class: str, key: str) -> str:
+    return f'<button type="button" class="{css_class}" disabled>{escape(interface(key))}</button>'
+
+
+def _json_attribute(value: object) -> str:
+    return escape(json.dumps(value, ensure_ascii=False))

@@ -9,6 +9,7 @@ from matplotlib import rc_context
 from linbook.explore import _markup as markup
 from linbook.explore._panel import Panel, checked_panel_count
 from linbook.explore._style import RC
+from linbook.explore._words import translated
 
 
 class Still:
@@ -32,9 +33,10 @@ class Still:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         name = markup.unique_name()
         svgs = [panel.svg("", f"{name}{i}") for i, panel in enumerate(self._panels)]
+        caption, alt = translated(self.caption), translated(self.alt)
         html = (
-            f'<figure class="still {markup.FIGURE_CLASSES}">{markup.panels_html(svgs, self.alt)}'
-            f'<figcaption class="lb-caption">{escape(self.caption)}</figcaption></figure>'
+            f'<figure class="still {markup.FIGURE_CLASSES}">{markup.panels_html(svgs, alt)}'
+            f'<figcaption class="lb-caption">{escape(caption)}</figcaption></figure>'
         )
         style = "" if markup.is_site() else markup.style_element()
-        return {"text/html": style + html, "text/plain": self.alt}
+        return {"text/html": style + html, "text/plain": alt}

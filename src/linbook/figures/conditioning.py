@@ -108,6 +108,7 @@ def all_ones() -> Explorable:
         }
 
     return Explorable(
+        id="every-coefficient-should-be-1",
         title="Every coefficient should be 1",
         controls={"degree": Slider("Degree of the polynomial", range(1, 13), 7)},
         setup=setup,
@@ -157,6 +158,7 @@ def nudged_target() -> Explorable:
         }
 
     return Explorable(
+        id="nudge-the-target",
         title="Nudge the target",
         controls={
             "angle": Slider("Direction of the nudge", range(0, 346, 15), 30, format="{}°".format),
@@ -209,6 +211,7 @@ def digits_lost() -> Explorable:
         return dict(zip(_SOLVERS, chosen.round(1), strict=True))
 
     return Explorable(
+        id="count-the-digits-that-survive",
         title="Count the digits that survive",
         controls={
             "kappa": Slider("Condition number κ(A)", kappas, 1e6),
@@ -375,6 +378,7 @@ def number_of_components() -> Explorable:
         }
 
     return Explorable(
+        id="let-the-weak-directions-in",
         title="Let the weak directions in",
         controls={"k": Slider("Components k", counts, 5)},
         setup=setup,

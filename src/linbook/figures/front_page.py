@@ -39,6 +39,7 @@ def how_closely_to_fit() -> Explorable:
         return {"Error on these points": seen[i], "Error on new points": unseen[i]}
 
     return Explorable(
+        id="how-closely-should-a-model-follow-its-data",
         title="How closely should a model follow its data?",
         controls={"l2": Slider("Penalty λ on large weights", penalties, 1e-5)},
         setup=setup,

@@ -94,6 +94,7 @@ def learning_rate() -> Explorable:
         return {"Loss after 30 steps": run.losses[-1], "Error factor a step": factor}
 
     return Explorable(
+        id="how-long-a-step",
         title="How long a step?",
         controls={"eta": Slider("Learning rate η", np.arange(1, 29) / 50, 0.46)},
         setup=setup,
@@ -182,6 +183,7 @@ def scale_and_correlation() -> Explorable:
         }
 
     return Explorable(
+        id="two-ways-to-make-a-ravine",
         title="Two ways to make a ravine",
         controls={
             "scale": Slider("Scale γ of the second feature", scales, 4),
@@ -311,6 +313,7 @@ def loss_curves(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explo
         return readouts
 
     return Explorable(
+        id="descent-on-raw-and-on-standardised-columns",
         title="Descent on raw and on standardised columns",
         controls={"share": Slider("Learning rate, as a share of 2/L", shares, 0.9)},
         setup=setup,
@@ -352,6 +355,7 @@ def momentum_race() -> Explorable:
         return {"Loss, plain": plain.losses[step], "With momentum": run.losses[step]}
 
     return Explorable(
+        id="a-race-down-the-ravine",
         title="A race down the ravine",
         controls={
             "step": Slider("Step t", range(steps + 1), 20, play=True),
@@ -409,6 +413,7 @@ def batch_size() -> Explorable:
         }
 
     return Explorable(
+        id="cheap-steps-noisy-steps",
         title="Cheap steps, noisy steps",
         controls={
             "size": Slider("Batch size B", [b for b in range(1, m + 1) if m % b == 0], 2),

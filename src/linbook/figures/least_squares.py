@@ -68,6 +68,7 @@ def fit_by_hand() -> Explorable:
         return {"Loss J": squared_loss(A, y, np.array([b, w]))[0], "Lowest possible": lowest_loss}
 
     return Explorable(
+        id="fit-a-line-by-hand",
         title="Fit a line by hand",
         controls={
             "w": Slider("Slope w", np.linspace(0, 1, 21), 0.45),
@@ -178,6 +179,7 @@ def shifted_target() -> Explorable:
         return {"Slope with an intercept": w, "Slope without": pinned}
 
     return Explorable(
+        id="move-the-zero-of-the-target",
         title="Move the zero of the target",
         controls={"shift": Slider("Shift, added to every y", shifts, 3)},
         setup=setup,
@@ -225,6 +227,7 @@ def collinear_features() -> Explorable:
         }
 
     return Explorable(
+        id="from-a-bowl-to-a-trough",
         title="From a bowl to a trough",
         controls={"correlation": Slider("Correlation ρ of the features", correlations, 0.9)},
         setup=setup,

@@ -52,7 +52,7 @@ def _exact_noise(x: Vector, seed: int) -> Vector:
 
 
 def _moving_point(
-    control: Slider, *, moves_sideways: bool, title: str, caption: str, alt: str
+    control: Slider, *, moves_sideways: bool, id: str, title: str, caption: str, alt: str
 ) -> Explorable:
     """Eleven readings along y = 1 + 2x. The control sets the last one's x, or its y."""
     x = np.arange(11.0)
@@ -84,6 +84,7 @@ def _moving_point(
         return {f"Slope, {name}": theta[1] for name, theta in fits[position].items()}
 
     return Explorable(
+        id=id,
         title=title,
         controls={"position": control},
         setup=setup,
@@ -99,6 +100,7 @@ def wrong_target() -> Explorable:
     return _moving_point(
         Slider("The last reading's y", range(-19, 62, 2), 51),
         moves_sideways=False,
+        id="one-wrong-reading-three-losses",
         title="One wrong reading, three losses",
         caption="The true slope is 2. The least-squares line follows the purple reading wherever "
         "it goes. The other two follow it a little way, and then stop.",
@@ -112,6 +114,7 @@ def wrong_feature() -> Explorable:
     return _moving_point(
         Slider("The last reading's x", range(10, 51), 20),
         moves_sideways=True,
+        id="the-same-reading-with-the-wrong-x",
         title="The same reading, with the wrong x",
         caption="A bounded pull on a long enough lever still wins. The absolute and Huber fits "
         "hold out for a while, and then fall as far as least squares.",
@@ -159,6 +162,7 @@ def likelihood_surface() -> Explorable:
         }
 
     return Explorable(
+        id="make-the-data-as-likely-as-you-can",
         title="Make the data as likely as you can",
         controls={
             "w": Slider("Slope w", np.linspace(1, 3, 21), 1.8),
@@ -302,6 +306,7 @@ def huber_threshold() -> Explorable:
         return readouts
 
     return Explorable(
+        id="the-price-of-protection",
         title="The price of protection",
         controls={"delta": Slider("Threshold δ", deltas, 4, format="{:g}".format)},
         setup=setup,

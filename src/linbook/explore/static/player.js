@@ -12,13 +12,12 @@
   const isMenu = (control) => control.tagName === "SELECT";
   const sizeOf = (control) => (isMenu(control) ? control.length : Number(control.max) + 1);
 
-  const textsOf = (control) =>
-    isMenu(control) ? [...control].map((option) => option.text) : JSON.parse(control.dataset.texts);
+  const keysOf = (control) => JSON.parse(control.dataset.keys);
 
-  // A link holds the values as the reader sees them, so it never points at another value.
+  // A link holds each value's key, which outlives new wording, and new values beside it.
   function linkTo(figure, controls) {
     const link = new URL(location.href);
-    const settings = controls.map((control) => [control.name, textsOf(control)[control.value]]);
+    const settings = controls.map((control) => [control.name, keysOf(control)[control.value]]);
     link.search = new URLSearchParams([["lb-figure", figure.id], ...settings]);
     link.hash = figure.id;
     return link.href;
@@ -29,35 +28,35 @@
     const settings = new URLSearchParams(location.search);
     if (settings.get("lb-figure") !== figure.id) return;
     const named = controls.filter((control) => settings.has(control.name));
-    const positions = named.map((control) => textsOf(control).indexOf(settings.get(control.name)));
+    const positions = named.map((control) => keysOf(control).indexOf(settings.get(control.name)));
     if (!positions.includes(-1)) named.forEach((control, i) => (control.value = positions[i]));
   }
 
-  async function share(button, link) {
+  async function share(button, link, words) {
     history.replaceState(null, "", link);
     try {
       await navigator.clipboard.writeText(link);
-      button.textContent = "Copied";
+      button.textContent = words.copied;
     } catch {
-      button.textContent = "In address bar";
+      button.textContent = words.in_address_bar;
     }
-    setTimeout(() => (button.textContent = "Copy link"), 2000);
+    setTimeout(() => (button.textContent = words.copy_link), 2000);
   }
 
   function showValue(slider) {
-    const text = textsOf(slider)[slider.value];
+    const text = JSON.parse(slider.dataset.texts)[slider.value];
     slider.setAttribute("aria-valuetext", text);
     slider.closest(".lb-control").querySelector("output").textContent = text;
   }
 
   // Returns a function that stops the playing.
-  function connectPlay(button, update) {
+  function connectPlay(button, update, words) {
     const slider = button.parentElement.querySelector("input");
     let timer = null;
     const stop = () => {
       clearInterval(timer);
       timer = null;
-      button.textContent = "Play";
+      button.textContent = words.play;
     };
     const advance = () => {
       slider.stepUp();
@@ -68,19 +67,18 @@
       if (timer !== null) return stop();
       if (slider.value === slider.max) slider.value = 0;
       update();
-      button.textContent = "Pause";
+      button.textContent = words.pause;
       timer = setInterval(advance, PLAY_INTERVAL_MS);
     });
     slider.addEventListener("input", stop);
     return stop;
   }
 
-  async function start(figure) {
+  function connect(figure, slots, words) {
     const controls = [...figure.querySelectorAll("input, select")];
     const defaults = controls.map((control) => control.value);
     const targets = [...figure.querySelectorAll(".lb-layer, .lb-readouts")];
     const shown = [];
-    let slots = [];
 
     function update() {
       controls.filter((control) => !isMenu(control)).forEach(showValue);
@@ -92,7 +90,8 @@
       });
     }
 
-    const stops = [...figure.querySelectorAll(".lb-play")].map((play) => connectPlay(play, update));
+    const plays = [...figure.querySelectorAll(".lb-play")];
+    const stops = plays.map((play) => connectPlay(play, update, words));
     controls.forEach((control) => control.addEventListener("input", update));
     figure.querySelector(".lb-reset").addEventListener("click", () => {
       stops.forEach((stop) => stop());
@@ -100,13 +99,27 @@
       update();
     });
     const shareButton = figure.querySelector(".lb-share");
-    shareButton.addEventListener("click", () => share(shareButton, linkTo(figure, controls)));
+    shareButton.addEventListener("click", () => share(shareButton, linkTo(figure, controls), words));
     followLink(figure, controls);
     figure.querySelectorAll(":disabled").forEach((element) => (element.disabled = false));
-
-    slots = await unpack(figure.querySelector(".lb-states"));
     update();
     figure.dataset.ready = "true";
+  }
+
+  function explain(figure, reason) {
+    const notice = document.createElement("p");
+    notice.className = "lb-caption lb-notice";
+    notice.textContent = reason;
+    figure.querySelector(".lb-footer").after(notice);
+  }
+
+  // The controls stay disabled unless the states can be read.
+  function start(figure) {
+    const words = JSON.parse(figure.dataset.words);
+    unpack(figure.querySelector(".lb-states")).then(
+      (slots) => connect(figure, slots, words),
+      () => explain(figure, window.DecompressionStream ? words.damaged : words.old_browser),
+    );
   }
 
   document.addEventListener("DOMContentLoaded", () =>

@@ -117,6 +117,7 @@ def class_ratio() -> Explorable:
         }
 
     return Explorable(
+        id="the-same-detector-a-rarer-event",
         title="The same detector, a rarer event",
         controls={
             "ratio": Slider("Negatives for each positive", _RATIOS, 10),

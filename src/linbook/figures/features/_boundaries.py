@@ -108,6 +108,7 @@ def curved_boundary() -> Explorable:
         }
 
     return Explorable(
+        id="from-islands-to-a-straight-line",
         title="From islands to a straight line",
         controls={"width": Slider("Width ℓ", widths, 0.5), "l2": Slider("Penalty λ", l2s, 1e-3)},
         setup=setup,
@@ -212,6 +213,7 @@ def two_layers() -> Explorable:
         return {**losses, "Accuracy, tanh": np.mean((scores(X) > 0) == y)}
 
     return Explorable(
+        id="two-layers-with-and-without-an-activation",
         title="Two layers, with and without an activation",
         controls={"step": Slider("Steps of descent", steps, 10, play=True)},
         setup=setup,

@@ -59,6 +59,7 @@ def degree_and_penalty() -> Explorable:
         return {"Training error": training, "Error on rows left out": left_out}
 
     return Explorable(
+        id="a-linear-model-that-bends",
         title="A linear model that bends",
         controls={"degree": Slider("Degree", degrees, 5), "l2": Slider("Penalty λ", l2s, 1e-14)},
         setup=setup,
@@ -134,6 +135,7 @@ def kernel_width() -> Explorable:
         }
 
     return Explorable(
+        id="a-bump-on-every-row",
         title="A bump on every row",
         controls={
             "width": Slider("Width ℓ (ms)", widths, 2),

@@ -80,6 +80,7 @@ def coverage() -> Explorable:
         }
 
     return Explorable(
+        id="intervals-that-promise-95",
         title="Intervals that promise 95%",
         controls={"phi": Slider("True dispersion φ", dispersions, 2)},
         setup=setup,

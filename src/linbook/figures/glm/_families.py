@@ -70,6 +70,7 @@ def same_counts() -> Explorable:
         return {"Mean": mean, "Variance": variance}
 
     return Explorable(
+        id="three-families-the-same-counts",
         title="Three families, the same counts",
         controls={
             "family": Choice("Family", _NAMES),
@@ -132,6 +133,7 @@ def one_function() -> Explorable:
         return {"Slope = mean": mean, "Curvature = variance": variance}
 
     return Explorable(
+        id="one-function-holds-the-family",
         title="One function holds the family",
         controls={
             "family": Choice("Family", _NAMES, "Poisson"),

@@ -80,6 +80,7 @@ def cut_off(points: ArrayLike, bad: ArrayLike) -> Explorable:
         }
 
     return Explorable(
+        id="choose-the-cut-off",
         title="Choose the cut-off",
         controls={"cut": Slider("Cut-off (points)", cuts, 490)},
         setup=setup,

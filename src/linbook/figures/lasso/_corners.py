@@ -76,6 +76,7 @@ def diamond_and_disc() -> Explorable:
         }
 
     return Explorable(
+        id="a-diamond-and-a-disc",
         title="A diamond and a disc",
         controls={
             "angle": Slider("Direction of the star", range(0, 181, 5), 70, format="{}°".format),
@@ -126,6 +127,7 @@ def one_weight() -> Explorable:
         return {"Slope left of 0": -z - l1, "Slope right of 0": l1 - z, "Lasso weight": best}
 
     return Explorable(
+        id="one-weight",
         title="One weight",
         controls={
             "z": Slider("Least-squares weight z", np.linspace(-3, 3, 25), 0.75),

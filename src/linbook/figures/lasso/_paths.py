@@ -91,6 +91,7 @@ def path(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorable:
         }
 
     return Explorable(
+        id="turn-up-the-penalty",
         title="Turn up the penalty",
         controls={"l1": Slider("Penalty λ", l1s, l1s[27])},
         setup=setup,

@@ -52,6 +52,7 @@ def near_copies() -> Explorable:
         return readouts
 
     return Explorable(
+        id="two-near-copies",
         title="Two near-copies",
         controls={
             "correlation": Slider("Correlation ρ of the features", correlations, 0.99),

@@ -99,6 +99,7 @@ def shrinkage_and_size() -> Explorable:
         }
 
     return Explorable(
+        id="few-rows-many-features",
         title="Few rows, many features",
         controls={
             "shrinkage": Slider("Shrinkage γ", _SHRINKAGES, 0.01),

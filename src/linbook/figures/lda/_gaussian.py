@@ -46,6 +46,7 @@ def priors() -> Explorable:
         }
 
     return Explorable(
+        id="where-to-cut",
         title="Where to cut",
         controls={
             "prior": Slider("Prior π₁ of class 1", shares, 0.3),

@@ -137,6 +137,7 @@ def turning_clouds() -> Explorable:
         return {**readouts, "Variance that PCA keeps": np.var(X @ w) / X.var(axis=0).sum()}
 
     return Explorable(
+        id="the-longest-direction-and-the-most-telling-one",
         title="The longest direction and the most telling one",
         controls={"angle": Slider("Tilt of the clouds", range(0, 91, 3), 30, format="{}°".format)},
         setup=setup,

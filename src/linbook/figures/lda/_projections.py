@@ -70,6 +70,7 @@ def projection(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explor
         }
 
     return Explorable(
+        id="turn-the-direction",
         title="Turn the direction",
         controls={"angle": Slider("Angle of the direction", angles, 40, format="{}°".format)},
         setup=setup,

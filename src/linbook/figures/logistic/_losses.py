@@ -79,6 +79,7 @@ def squared_against_log() -> Explorable:
         return ends
 
     return Explorable(
+        id="two-losses-one-model",
         title="Two losses, one model",
         controls={
             "start": Slider("Starting weight", np.arange(-12, 13) / 2, -2),

@@ -59,6 +59,7 @@ def boundary_by_hand() -> Explorable:
         }
 
     return Explorable(
+        id="draw-the-boundary-yourself",
         title="Draw the boundary yourself",
         controls={
             "w1": Slider("Glucose weight w₁", np.arange(-4, 17) / 5, 0.6),

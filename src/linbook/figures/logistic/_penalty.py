@@ -74,6 +74,7 @@ def separation() -> Explorable:
         return float(best_fit(features(position)[:, None], y)[1])
 
     return Explorable(
+        id="a-fit-that-never-finishes",
         title="A fit that never finishes",
         controls={
             "w": Slider("Weight w", weights, 0.5, format="{:.3g}".format, play=True),
@@ -160,6 +161,7 @@ def penalty_and_rate(X: ArrayLike | None = None, y: ArrayLike | None = None) -> 
         }
 
     return Explorable(
+        id="where-to-go-and-how-fast",
         title="Where to go, and how fast",
         controls={
             "l2": Slider("Penalty λ", penalties, 0.005),

@@ -74,6 +74,7 @@ def flipped_bits() -> Explorable:
         }
 
     return Explorable(
+        id="flip-bits-until-the-code-breaks",
         title="Flip bits until the code breaks",
         controls={
             "length": Slider("Code length L", range(8, _LONGEST + 1), 20),

@@ -73,6 +73,7 @@ def undecided() -> Explorable:
         return {"Undecided: committee": f"{tied:.1%}", "Softmax": f"{left_over:.1%}"}
 
     return Explorable(
+        id="find-the-points-that-get-no-answer",
         title="Find the points that get no answer",
         controls={
             "turn": Slider("Turn of each class", range(-36, 37, 3), 0, format=_degrees),
@@ -166,6 +167,7 @@ def masking() -> Explorable:
         }
 
     return Explorable(
+        id="lose-the-middle-class",
         title="Lose the middle class",
         controls={
             "height": Slider("Height of the middle class", np.arange(21) / 10, 0.8),

@@ -57,6 +57,7 @@ def penguins() -> Explorable:
         return {"Birds called Chinstrap": called[1], "Sum of all q for Chinstrap": Q[:, 1].sum()}
 
     return Explorable(
+        id="three-penguins-under-a-penalty",
         title="Three penguins under a penalty",
         controls={"l2": Slider("Penalty λ", penalties, 0.01)},
         setup=setup,

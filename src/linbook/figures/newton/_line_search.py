@@ -67,6 +67,7 @@ def starting_point() -> Explorable:
         }
 
     return Explorable(
+        id="how-far-out-can-you-start",
         title="How far out can you start?",
         controls={
             "start": Slider("Starting weight", starts, 2.0),

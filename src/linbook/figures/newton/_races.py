@@ -102,6 +102,7 @@ def race() -> Explorable:
         return readouts
 
     return Explorable(
+        id="three-solvers-one-ravine",
         title="Three solvers, one ravine",
         controls={"kappa": Slider("Condition number κ(AᵀA)", kappas, 10)},
         setup=setup,

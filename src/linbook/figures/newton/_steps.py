@@ -62,6 +62,7 @@ def quadratic_model() -> Explorable:
         return f"{t + 1}: {_MOVES[phase]}"
 
     return Explorable(
+        id="fit-a-bowl-and-jump-to-its-bottom",
         title="Fit a bowl, and jump to its bottom",
         controls={"move": Slider("Step", range(7 * len(_MOVES)), 1, format=name, play=True)},
         setup=setup,
@@ -139,6 +140,7 @@ def learning_the_bowl() -> Explorable:
         }
 
     return Explorable(
+        id="learning-the-bowl-on-the-way-down",
         title="Learning the bowl on the way down",
         controls={"step": Slider("Steps taken", range(14), 5, play=True)},
         setup=setup,

@@ -124,6 +124,7 @@ def shadow() -> Explorable:
         }
 
     return Explorable(
+        id="the-best-fit-is-a-shadow",
         title="The best fit is a shadow",
         controls={
             "turn": Slider("Turn the scene", range(-33, 34, 3), 0, format=_degrees, play=True),

@@ -56,6 +56,7 @@ def two_divisors() -> Explorable:
         return {"Mean RSS / m": naive[p - 1].round(9), "Mean RSS / (m − p)": corrected}
 
     return Explorable(
+        id="the-fit-swallows-the-noise",
         title="The fit swallows the noise",
         controls={"p": Slider("Rank p, with m = 24 rows", ranks, 12)},
         setup=setup,
@@ -106,6 +107,7 @@ def lever() -> Explorable:
         }
 
     return Explorable(
+        id="one-point-on-a-long-lever",
         title="One point on a long lever",
         controls={
             "position": Slider("Position x of the square", np.linspace(0, 12, 25), 6),
@@ -166,6 +168,7 @@ def rival_slopes() -> Explorable:
         }
 
     return Explorable(
+        id="try-to-beat-least-squares",
         title="Try to beat least squares",
         controls={
             "t": Slider("Blend t (1 joins the ends)", blends, 1),

@@ -85,6 +85,7 @@ def coefficient_path(X: ArrayLike | None = None, y: ArrayLike | None = None) -> 
         }
 
     return Explorable(
+        id="charge-for-large-weights",
         title="Charge for large weights",
         controls={"l2": Slider(PENALTY, penalties, penalties[len(penalties) // 8])},
         setup=setup,
@@ -186,6 +187,7 @@ def filled_trough() -> Explorable:
         }
 
     return Explorable(
+        id="from-a-trough-back-to-a-bowl",
         title="From a trough back to a bowl",
         controls={"l2": Slider(PENALTY, penalties, 0.1)},
         setup=setup,

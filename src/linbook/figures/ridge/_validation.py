@@ -97,6 +97,7 @@ def validation_curve(X: ArrayLike | None = None, y: ArrayLike | None = None) -> 
         }
 
     return Explorable(
+        id="the-validation-curve",
         title="The validation curve",
         controls={"l2": Slider(PENALTY, penalties, penalties[2 * len(penalties) // 3])},
         setup=setup,

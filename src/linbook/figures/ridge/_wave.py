@@ -46,6 +46,7 @@ def resampled_fits() -> Explorable:
         return {"Bias²": bias[i], "Variance": variance[i], "Sum": bias[i] + variance[i]}
 
     return Explorable(
+        id="right-on-average-or-right-each-time",
         title="Right on average, or right each time?",
         controls={"l2": Slider(PENALTY, wave.PENALTIES, 1e-5)},
         setup=setup,

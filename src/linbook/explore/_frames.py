@@ -1,0 +1,49 @@
+"""All that a view knows of an explorable."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One state: a layer of SVG for each panel, the readouts by key, and the badges' messages.
+
+    `fault` is the arithmetic failure behind a badge that the author did not put there.
+    """
+
+    layers: list[str]
+    readouts: dict[str, Any]
+    flags: list[str]
+    fault: Exception | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    """One control. For each position, a link holds its key and the reader sees its text."""
+
+    name: str
+    label: str
+    keys: Sequence[str]
+    texts: Sequence[str]
+    start: int
+    is_menu: bool
+    plays: bool
+
+
+@dataclass(frozen=True)
+class Frames:
+    """`frame` draws the state at the fields' positions.
+
+    `svgs` lays a frame's layers, or None for nothing, over the backgrounds. Its second argument
+    begins every id in them. `labels` gives the words for the readouts' keys.
+    """
+
+    id: str
+    title: str
+    caption: str
+    alt: str
+    fields: Sequence[Field]
+    labels: Mapping[str, str]
+    frame: Callable[[Sequence[int]], Frame]
+    svgs: Callable[[Sequence[str] | None, str], list[str]]
