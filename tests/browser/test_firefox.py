@@ -1,0 +1,159 @@
+"""The sliders of the built site in the machine's own Firefox, from file://.
+
+Playwright needs a Firefox of its own making, so these tests use Mozilla's driver, Marionette.
+"""
+
+import os
+import shutil
+from importlib import import_module
+
+import pytest
+
+from book_pages import CHAPTERS, PAGES, each
+
+pytestmark = pytest.mark.slow
+
+# The driver is not installed on macOS, where it would force an old psutil.
+marionette = (import_module if os.environ.get("CI") else pytest.importorskip)("marionette_driver")
+Keys = marionette.keys.Keys
+
+WITH_EXPLORABLES = [PAGES[0], *CHAPTERS]
+MISSING = "Firefox was not found: put it on PATH, or set LINBOOK_FIREFOX to its executable."
+# Marionette's profile turns most background requests off. With no names, the rest cannot start.
+OFFLINE = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
+INSTANT_SCROLLING = {"general.smoothScroll": False, "ui.prefersReducedMotion": 1}
+
+STATES = """return [...document.querySelectorAll(".explorable")].map(figure =>
+    [...figure.querySelectorAll(".lb-layer, .lb-readouts")].map(part => part.innerHTML))"""
+TAKE_SCRIPT_ERRORS = """
+    const errors = Services.console.getMessageArray().filter(message =>
+        message instanceof Ci.nsIScriptError && message.category == "content javascript"
+        && message.flags == message.errorFlag);
+    Services.console.reset();
+    return errors.map(error => error.message)"""
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    chosen = os.environ.get("LINBOOK_FIREFOX")
+    names = [chosen] if chosen else ["firefox-esr", "firefox"]
+    if (path := next(filter(None, map(shutil.which, names)), None)) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    folder = tmp_path_factory.mktemp("firefox")
+    driver = marionette.marionette.Marionette(
+        app="fxdesktop",
+        bin=os.path.realpath(path),
+        port=0,
+        headless=True,
+        prefs=OFFLINE | INSTANT_SCROLLING,
+        workspace=str(folder),
+        gecko_log=str(folder / "gecko.log"),
+    )
+    try:
+        driver.start_session()
+        driver.set_window_rect(width=1300, height=1000)
+        yield driver
+    finally:
+        driver.cleanup()
+
+
+@pytest.fixture
+def firefox(driver):
+    """Any script error fails the test."""
+    yield driver
+    with driver.using_context("chrome"):
+        assert driver.execute_script(TAKE_SCRIPT_ERRORS) == []
+
+
+def within(parent, selector):
+    return parent.find_elements(marionette.By.CSS_SELECTOR, selector)
+
+
+def wait_until(firefox, condition):
+    marionette.Wait(firefox, timeout=60).until(lambda _: condition())
+
+
+def load(firefox, address):
+    firefox.navigate("about:blank")  # an address that differs only after # would not load anew
+    firefox.navigate(address)
+
+
+def explorables(firefox, address):
+    load(firefox, address)
+    wait_until(firefox, lambda: not within(firefox, ".explorable:not([data-ready])"))
+    firefox.execute_script("document.querySelectorAll('.lb-fold').forEach(d => d.open = true)")
+    found = within(firefox, ".explorable")
+    assert found
+    return found
+
+
+def address_of(page, site):
+    return (site / f"{page.docname}.html").as_uri()
+
+
+def check_every_control(firefox, figure):
+    (panels,), (reset,) = within(figure, ".lb-panels"), within(figure, ".lb-reset")
+    start = firefox.execute_script(STATES)
+    for control in within(figure, "input, select"):
+        pixels = []
+        for key in Keys.HOME, Keys.END:
+            control.send_keys(key)
+            pixels.append(firefox.screenshot(panels, format="hash"))
+        assert pixels[0] != pixels[1], f"{control.get_attribute('name')} changes no pixel"
+        if value := control.get_attribute("aria-valuetext"):
+            (output,) = within(figure, f"output[for='{control.get_attribute('id')}']")
+            assert output.get_property("textContent") == value
+        reset.send_keys(Keys.ENTER)
+        assert firefox.execute_script(STATES) == start
+
+
+def check_play(firefox, track):
+    (slider,), (button,) = within(track, "input"), within(track, "button")
+    slider.send_keys(Keys.END + 3 * Keys.ARROW_LEFT)
+    assert int(slider.get_property("value")) == int(slider.get_attribute("max")) - 3
+    button.send_keys(Keys.ENTER)
+    wait_until(firefox, lambda: slider.get_property("value") == slider.get_attribute("max"))
+    assert button.text == "Play"
+
+
+@each(WITH_EXPLORABLES)
+def test_every_control_changes_its_picture_reset_undoes_it_and_play_ends(firefox, built_site, page):
+    for figure in explorables(firefox, address_of(page, built_site)):
+        check_every_control(firefox, figure)
+    for track in within(firefox, ".lb-track:has(.lb-play)"):
+        check_play(firefox, track)
+
+
+def test_a_link_carries_the_settings_and_a_reload_without_one_forgets_them(firefox, built_site):
+    explorables(firefox, address_of(CHAPTERS[1], built_site))
+    defaults = firefox.execute_script(STATES)
+
+    def move():
+        figure = within(firefox, ".explorable:has(select)")[0]
+        for control in within(figure, "input, select"):
+            control.send_keys(Keys.END)
+        return figure
+
+    move()
+    firefox.refresh()  # Firefox would restore a form's values, but not the picture that they gave
+    wait_until(firefox, lambda: not within(firefox, ".explorable:not([data-ready])"))
+    assert firefox.execute_script(STATES) == defaults
+
+    within(move(), ".lb-share")[0].send_keys(Keys.ENTER)
+    wait_until(firefox, lambda: "lb-figure=" in firefox.get_url())
+    moved, link = firefox.execute_script(STATES), firefox.get_url()
+    assert moved != defaults
+    for address, expected in (link, moved), (link.replace("#", "x#"), defaults):
+        explorables(firefox, address)
+        assert firefox.execute_script(STATES) == expected
+
+
+def test_without_javascript_the_default_state_shows(firefox, built_site):
+    address = address_of(CHAPTERS[0], built_site)
+    explorables(firefox, address)
+    defaults = firefox.execute_script(STATES)
+    with firefox.using_prefs({"javascript.enabled": False}):
+        load(firefox, address)
+        assert firefox.execute_script(STATES) == defaults
+        assert within(firefox, ".explorable svg")[0].is_displayed()
+        assert not within(firefox, ".explorable :is(input, select, button):enabled")
