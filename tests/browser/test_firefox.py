@@ -25,6 +25,10 @@ INSTANT_SCROLLING = {"general.smoothScroll": False, "ui.prefersReducedMotion": 1
 
 STATES = """return [...document.querySelectorAll(".explorable")].map(figure =>
     [...figure.querySelectorAll(".lb-layer, .lb-readouts")].map(part => part.innerHTML))"""
+UNCOVER = """
+    document.querySelectorAll(".lb-fold").forEach(fold => fold.open = true);
+    document.querySelectorAll(".bd-header-article, #pst-back-to-top, .skip-link").forEach(
+        floating => floating.style.setProperty("display", "none", "important"))"""
 TAKE_SCRIPT_ERRORS = """
     const errors = Services.console.getMessageArray().filter(message =>
         message instanceof Ci.nsIScriptError && message.category == "content javascript"
@@ -57,6 +61,13 @@ def driver(tmp_path_factory):
         driver.cleanup()
 
 
+@pytest.fixture(scope="module")
+def site(built_site, tmp_path_factory):
+    """A copy without MathJax: typesetting is most of the time that a page takes to load."""
+    copy = tmp_path_factory.mktemp("site") / "html"
+    return shutil.copytree(built_site, copy, ignore=shutil.ignore_patterns("mathjax"))
+
+
 @pytest.fixture
 def firefox(driver):
     """Any script error fails the test."""
@@ -81,7 +92,7 @@ def load(firefox, address):
 def explorables(firefox, address):
     load(firefox, address)
     wait_until(firefox, lambda: not within(firefox, ".explorable:not([data-ready])"))
-    firefox.execute_script("document.querySelectorAll('.lb-fold').forEach(d => d.open = true)")
+    firefox.execute_script(UNCOVER)
     found = within(firefox, ".explorable")
     assert found
     return found
@@ -117,15 +128,15 @@ def check_play(firefox, track):
 
 
 @each(WITH_EXPLORABLES)
-def test_every_control_changes_its_picture_reset_undoes_it_and_play_ends(firefox, built_site, page):
-    for figure in explorables(firefox, address_of(page, built_site)):
+def test_every_control_changes_its_picture_reset_undoes_it_and_play_ends(firefox, site, page):
+    for figure in explorables(firefox, address_of(page, site)):
         check_every_control(firefox, figure)
     for track in within(firefox, ".lb-track:has(.lb-play)"):
         check_play(firefox, track)
 
 
-def test_a_link_carries_the_settings_and_a_reload_without_one_forgets_them(firefox, built_site):
-    explorables(firefox, address_of(CHAPTERS[1], built_site))
+def test_a_link_carries_the_settings_and_a_reload_without_one_forgets_them(firefox, site):
+    explorables(firefox, address_of(CHAPTERS[1], site))
     defaults = firefox.execute_script(STATES)
 
     def move():
@@ -148,8 +159,8 @@ def test_a_link_carries_the_settings_and_a_reload_without_one_forgets_them(firef
         assert firefox.execute_script(STATES) == expected
 
 
-def test_without_javascript_the_default_state_shows(firefox, built_site):
-    address = address_of(CHAPTERS[0], built_site)
+def test_without_javascript_the_default_state_shows(firefox, site):
+    address = address_of(CHAPTERS[0], site)
     explorables(firefox, address)
     defaults = firefox.execute_script(STATES)
     with firefox.using_prefs({"javascript.enabled": False}):
