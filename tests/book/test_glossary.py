@@ -47,7 +47,7 @@ def test_every_row_has_a_link_a_chinese_term_and_a_meaning():
 def test_every_link_reaches_a_heading_of_the_chapter_that_it_names():
     references = References(PROJECT, PAGES)
     for term in terms():
-        references.notebook_link(DOCNAME, term["href"])  # KeyError if there is no such heading
+        references.follow(DOCNAME, term["href"])  # KeyError if there is no such heading
         assert term["href"].startswith(f"../chapters/{int(term['chapter']):02}_"), term["name"]
 
 

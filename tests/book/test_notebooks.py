@@ -1,6 +1,7 @@
 """The committed notebooks are current, and run alone."""
 
 import sys
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from book_pages import PAGES, PROJECT, each
 from linbook.publish._execute import execute_page
 from linbook.publish._notebooks import export_notebooks
-from linbook.publish._pages import Page, code_cells, notebook_path
+from linbook.publish._pages import code_cells, notebook_path
 
 FOLDER = PROJECT.root / "notebooks"
 
@@ -35,8 +36,9 @@ def test_notebook_runs_in_an_empty_folder_and_its_numbers_hold(page):
     on_page = iter(cell.source for cell in code_cells(page.notebook))
     assert all(cell.source in on_page for cell in rest if cell.source != "# Your answer")
 
-    whole = nbformat.v4.new_notebook(cells=[first, *page.notebook.cells])
-    joined = Page(page.docname, whole, [0, *page.lines])
+    lines = {"source_map": [0, *page.notebook.metadata.source_map]}
+    whole = nbformat.v4.new_notebook(cells=[first, *page.notebook.cells], metadata=lines)
+    joined = replace(page, notebook=whole)
     outputs, _ = execute_page(joined, PROJECT.package.parent, {"LINBOOK_VIEW": ""}, timeout=120)
     kinds = {kind for cell in outputs for output in cell for kind in output.get("data", {})}
     assert "image/png" not in kinds, "draw with Still, which follows dark mode"

@@ -5,48 +5,36 @@ import json
 import re
 import subprocess
 import sys
+from itertools import takewhile
 
 from book_pages import CHAPTERS, PAGES, PROJECT, each
+from linbook.publish._blocks import Cell, walk
 from linbook.publish._pages import HIDDEN, chapter_number, code_cells
-from linbook.publish._references import Directive, parse_markdown
 
 
 def prose(page):
     return "\n\n".join(cell.source for cell in page.notebook.cells if cell.cell_type == "markdown")
 
 
-def directives(text):
-    return list(filter(None, map(Directive.of, parse_markdown(text).children)))
+def word_count(blocks):
+    texts = [
+        node.content
+        for block in walk(blocks)
+        if not block.children
+        for node in block.node.walk()
+        if node.type == "text"
+    ]
+    return len(re.findall(r"[A-Za-z][\w'-]*", " ".join(texts)))
 
 
-def is_hidden(cell):
-    return HIDDEN in cell.metadata.get("tags", [])
-
-
-def word_count(text):
-    words = 0
-    for node in parse_markdown(text).walk():
-        if node.type == "text":
-            words += len(re.findall(r"[A-Za-z][\w'-]*", node.content))
-        elif directive := Directive.of(node):
-            words += word_count(directive.body)
-    return words
+def shown_code(blocks):
+    return [block.code for block in blocks if isinstance(block, Cell) and HIDDEN not in block.tags]
 
 
 def programs(page):
     """The code of the main text, and then that code followed by each solution alone."""
-    main, solutions = [], []
-    target = main
-    for cell in page.notebook.cells:
-        if cell.cell_type == "markdown":
-            for directive in directives(cell.source):
-                if directive.name == "solution-start":
-                    solutions.append(target := [])
-                elif directive.name == "solution-end":
-                    target = main
-        elif not is_hidden(cell):
-            target.append(cell.source)
-    return ["\n".join(main + solution) for solution in [[], *solutions]]
+    solutions = [shown_code(block.children) for block in page.blocks if block.kind == "solution"]
+    return ["\n".join(shown_code(page.blocks) + solution) for solution in [[], *solutions]]
 
 
 def test_the_contents_list_exactly_the_pages_that_exist():
@@ -63,15 +51,16 @@ def test_title_carries_the_number_of_the_file(page):
 
 @each(CHAPTERS)
 def test_chapter_has_six_exercises_each_followed_by_its_solution(page):
-    marks = [d for d in directives(prose(page)) if d.name in ("exercise", "solution-start")]
-    labels = [mark.options["label"] for mark in marks[::2]]
+    marks = [block for block in page.blocks if block.kind in ("exercise", "solution")]
+    labels = [mark.label for mark in marks[::2]]
     assert len(labels) >= 6
     assert [mark.argument for mark in marks[1::2]] == labels
 
 
 @each(CHAPTERS)
 def test_chapter_has_2500_words_before_its_exercises(page):
-    assert word_count(prose(page).partition("\n## Exercises")[0]) >= 2500
+    main_text = takewhile(lambda block: block.source != "## Exercises", page.blocks)
+    assert word_count(main_text) >= 2500
 
 
 @each(CHAPTERS)

@@ -26,6 +26,13 @@ def exported(tmp_path, text):
         ("[Front](../index.md)", "[Front](<extras/index.ipynb>)"),
         ("```{admonition} Myth\n:class: myth\nNo $a\nb$.\n```", "> **Myth**\n>\n> No $a b$."),
         ("```{note}\nMind.\n```", "> **Note**\n>\n> Mind."),
+        ("```{tip}\n[A][a]\n```\n\n[a]: 02_test.md", "> **Tip**\n>\n> [A](<02_test.ipynb>)"),
+        ("A\n\n+++\n\nB", "A\n\nB"),
+        (
+            "```{tip}\n---\nclass: dropdown\n---\nYes.\n```",
+            "<details>\n<summary><b>Tip</b></summary>\n\nYes.\n\n</details>",
+        ),
+        (cell("draw()").replace("draw", ":label: fig-a\ndraw"), "draw()"),
         (
             "```{admonition} a < b\n:class: dropdown\nYes.\n```",
             "<details>\n<summary><b>a &lt; b</b></summary>\n\nYes.\n\n</details>",
@@ -43,6 +50,15 @@ def exported(tmp_path, text):
 )
 def test_myst_becomes_plain_markdown(tmp_path, myst, portable):
     assert exported(tmp_path, myst) == [portable]
+
+
+def test_a_link_follows_a_heading_whose_words_have_changed(tmp_path):
+    project = small_book(tmp_path, c02=OTHER, c06="[H](02_test.md#the-hat-matrix)")
+    pages = [
+        page.reworded(lambda words: words.replace("The hat matrix", "帽子 矩阵"))
+        for page in read_pages(project)
+    ]
+    assert "[H](<02_test.ipynb#帽子-矩阵>)" in export_notebooks(project, pages)["06_test.ipynb"]
 
 
 def test_a_citation_brings_its_entry(tmp_path):

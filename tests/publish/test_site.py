@@ -1,16 +1,62 @@
 import os
+import re
 import socket
 import subprocess
 import sys
 
 import pytest
+from bs4 import BeautifulSoup
 
 from linbook._commands import BookError, copy_folder
 from linbook.cli import main
+from linbook.publish._pdf import whole_book
 from small_book import cell, small_book
 
 JUPYTER_BOOK = ["-c", "from jupyter_book.cli.main import main; main()", "build", "."]
 LINBOOK = ["-m", "linbook", "build"]
+IN_CHINESE = [
+    "-c",
+    """
+from linbook.cli import main
+from linbook.publish import extension
+
+english = extension.read_pages
+extension.read_pages = lambda project: [
+    page.reworded(lambda words: words.replace("The hat", "帽子")) for page in english(project)
+]
+raise SystemExit(main(["build"]))
+""",
+]
+NUMBERED = """\
+# 6. Six
+
+## The hat
+
+```{note} $$ a $$ (one)
+```
+
+```{exercise} Add
+---
+label: add
+---
+- $$ b $$ (two)
+```
+
+```{solution-start} add
+$$ c $$ (three)
+```
+
+```{solution-end}
+```
+
+## The hat
+
+$$ d $$ (four)
+
+### Deep
+
+See {eq}`four`, {ref}`add` and [this](#the-hat-1).
+"""
 
 
 def write(folder, files):
@@ -35,6 +81,11 @@ def build(project, command):
         text=True,
     )
     return run.returncode, run.stdout + run.stderr
+
+
+def article(project, name):
+    html = (project.site / f"book/chapters/{name}_test.html").read_text(encoding="utf-8")
+    return BeautifulSoup(html, "html.parser").article
 
 
 def test_a_copy_replaces_its_own_files_and_no_others(tmp_path):
@@ -103,3 +154,45 @@ def test_a_warning_or_a_failed_cell_fails_every_build(tmp_path, command, text, c
         status, log = build(project, command)
         assert status != 0
         assert "05_test.md" in log and cause in log
+
+
+@pytest.mark.slow
+def test_site_and_notebooks_show_the_same_numbers_even_after_an_edit_elsewhere(tmp_path):
+    project = small_book(tmp_path, c02="# 2. Two\n\nBy {eq}`four`.", c06=NUMBERED)
+    for extra in "", "$$ z $$ (zero)\n\n":
+        text = NUMBERED.replace("## The hat", extra + "## The hat", 1)
+        write(tmp_path, {"book/chapters/06_test.md": text})
+        status, log = build(project, LINBOOK)
+        assert status == 0, log
+        expected = [f"6.{n}" for n in range(1, 6 if extra else 5)]
+        two, six = ((project.site / f"notebooks/0{n}_test.ipynb").read_text() for n in (2, 6))
+        assert re.findall(r"tag\{(.*?)\}", six) == expected
+        on_site = [each.text.strip("()#") for each in article(project, "06").select(".eqno")]
+        assert on_site == expected
+        assert f"({expected[-1]})" in two and f"By ({expected[-1]})" in article(project, "02").text
+        assert six.count("Exercise 6.1") == article(project, "06").text.count("Exercise 6.1") == 2
+
+    printed = BeautifulSoup(whole_book(project), "html.parser")
+    entries = [link["href"] for link in printed.select("nav a")]
+    assert entries[2:] == ["#06_test--six", "#06_test--the-hat", "#06_test--the-hat-1"]
+
+
+@pytest.mark.slow
+def test_a_number_that_only_the_site_would_show_fails_the_build(tmp_path):
+    project = small_book(tmp_path, c06="# 6. Six\n\n$$ a $$")
+    with (tmp_path / "_config.yml").open("a") as settings:
+        settings.write("    math_number_all: true\n")
+    status, log = build(project, LINBOOK)
+    assert status != 0 and "06_test.md: only one of the site and the notebook" in log
+
+
+@pytest.mark.slow
+def test_the_site_shows_the_models_words_under_the_same_anchors(tmp_path):
+    project = small_book(tmp_path, c02="# 2. Two\n\n[There](06_test.md#the-hat)", c06=NUMBERED)
+    status, log = build(project, IN_CHINESE)
+    assert status == 0, log
+    six = article(project, "06")
+    headings = [(each.parent["id"], each.text) for each in six.select("h2")]
+    assert headings == [("the-hat", "帽子#"), ("the-hat-1", "帽子#")]
+    assert six.find("a", string="this")["href"] == "#the-hat-1"
+    assert article(project, "02").find("a", string="There")["href"] == "06_test.html#the-hat"

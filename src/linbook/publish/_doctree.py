@@ -4,28 +4,14 @@ from html import escape
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 from sphinx.util.osutil import relative_uri
 from sphinx_exercise.nodes import solution_node
 
-from linbook.publish._pages import chapter_number, notebook_path
+from linbook.publish._pages import notebook_path
 from linbook.publish._project import Project
 from linbook.publish._repository import read_repository
 
 ALL_NOTEBOOKS = "linbook-notebooks.zip"
-
-
-def number_within_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """Number equations and exercises 6.1, 6.2, ... by the chapter's own number; A.1 in an appendix.
-
-    Every page is then written again, since any may cite a number that has changed.
-    """
-    for docname, kinds in env.toc_fignumbers.items():
-        chapter = chapter_number(docname)
-        for numbers in kinds.values():
-            for count, target in enumerate(sorted(numbers, key=numbers.__getitem__), start=1):
-                numbers[target] = (chapter or "A", count)  # type: ignore[assignment]
-    return sorted(env.found_docs)
 
 
 def fold_answers(app: Sphinx, doctree: nodes.document, docname: str) -> None:

@@ -4,15 +4,23 @@ import json
 from pathlib import Path
 
 import nbformat
-from markdown_it.tree import SyntaxTreeNode
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from linbook._commands import BookError, digest
-from linbook.publish._pages import HIDDEN, KERNEL, Page, notebook_path, read_pages
-from linbook.publish._portable import NotPortable, PortableMarkdown, folded
+from linbook._commands import digest
+from linbook.publish._blocks import Block, Cell, PageFault
+from linbook.publish._pages import (
+    BETWEEN_CELLS,
+    HIDDEN,
+    KERNEL,
+    Page,
+    faults_in,
+    notebook_path,
+    read_pages,
+)
+from linbook.publish._portable import PortableMarkdown, folded
 from linbook.publish._project import Project
-from linbook.publish._references import Directive, References, parse_markdown
+from linbook.publish._references import References
 from linbook.publish._repository import read_repository
 
 _TAGS = {HIDDEN, "remove-input"}
@@ -83,72 +91,52 @@ class _Export:
         self._markdown = PortableMarkdown(page.docname, references)
         self._cells: list[NotebookNode] = []
         self._prose: list[str] = []
-        self._in_solution = self._solution_has_code = False
 
     def cells(self, first_cell: str) -> list[NotebookNode]:
         self._cells.append(new_code_cell(first_cell))
-        for line, cell in self._page.cells():
-            try:
-                if cell.cell_type == "markdown":
-                    start = line
-                    for block in parse_markdown(cell.source).children:
-                        line = start + (block.map or [0])[0]
-                        self._add_block(block)
-                else:
-                    self._add_code(cell)
-            except NotPortable as error:
-                raise BookError(
-                    f"{self._page.file}:{line}: cannot export {error}. "
-                    "docs/writing-a-chapter.md lists what a page may use."
-                ) from None
-        if self._in_solution:
-            raise BookError(f"{self._page.file}: a {{solution-start}} has no {{solution-end}}.")
+        with faults_in(self._page.docname):
+            for block in filter(_is_shown, self._page.blocks):
+                self._add(block)
         self._end_prose()
         if cited := self._markdown.cited:
-            self._prose = ["## References", self._references.reading_list(cited)]
+            self._prose = ["## References", self._references.bibliography.reading_list(cited)]
             self._end_prose()
         return self._cells
 
-    def _add_block(self, block: SyntaxTreeNode) -> None:
-        directive = Directive.of(block)
-        name = directive.name if directive else block.type
-        if name in ("solution-start", "solution-end"):
-            if self._in_solution == (name == "solution-start"):
-                raise NotPortable(f"a {{{name}}} out of turn")
-            self._end_solution() if self._in_solution else self._start_solution()
-            return
-        if name in ("heading", "exercise") and not self._in_solution:
-            self._end_prose()  # so that JupyterLab can fold each section
-        self._prose.append(self._markdown.render(block))
-
-    def _add_code(self, cell: NotebookNode) -> None:
-        tags = cell.metadata.get("tags", [])
-        if cell.cell_type != "code" or set(tags) - _TAGS or set(cell.metadata) - {"tags"}:
-            raise NotPortable(f"a {cell.cell_type} cell with the options {dict(cell.metadata)}")
-        if HIDDEN in tags:
-            return
-        if self._in_solution:  # as a cell, it would print the answer under Run All
-            self._prose.append(f"```python\n{cell.source}\n```")
-            self._solution_has_code = True
+    def _add(self, block: Block) -> None:
+        if block.kind in ("code-cell", "solution", "heading", "exercise"):
+            self._end_prose()  # at the last two, so that JupyterLab can fold each section
+        if isinstance(block, Cell):
+            self._cells.append(new_code_cell(block.code))
+        elif block.kind == "solution":
+            self._add_solution(list(filter(_is_shown, block.children)))
         else:
-            self._end_prose()
-            self._cells.append(new_code_cell(cell.source))
+            self._prose.append(self._markdown.render(block))
 
-    def _start_solution(self) -> None:
-        self._end_prose()
-        self._in_solution, self._solution_has_code = True, False
-
-    def _end_solution(self) -> None:
-        if self._solution_has_code:
+    def _add_solution(self, blocks: list[Block]) -> None:
+        """Its code becomes text: as a cell, it would print the answer under Run All."""
+        if any(isinstance(block, Cell) for block in blocks):
             self._cells.append(new_code_cell("# Your answer"))
-        self._prose = [folded("Solution", "\n\n".join(self._prose))]
-        self._end_prose()
-        self._in_solution = False
+        parts = [
+            f"```python\n{each.code}\n```"
+            if isinstance(each, Cell)
+            else self._markdown.render(each)
+            for each in blocks
+        ]
+        self._cells.append(new_markdown_cell(folded("Solution", "\n\n".join(parts))))
 
     def _end_prose(self) -> None:
         if self._prose:
             self._cells.append(new_markdown_cell("\n\n".join(self._prose)))
             self._prose = []
+
+
+def _is_shown(block: Block) -> bool:
+    if isinstance(block, Cell):
+        if set(block.tags) - _TAGS or set(block.options) - {"tags", "label"}:
+            raise PageFault(block.line, f"cannot export a cell with the options {block.options}")
+        return HIDDEN not in block.tags
+    return block.kind not in BETWEEN_CELLS
 
 
 def _serialised(cells: list[NotebookNode]) -> str:

@@ -5,6 +5,7 @@ import posixpath
 import re
 import tempfile
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -15,8 +16,10 @@ from pypdf import PdfReader
 
 from linbook._commands import BookError, write_whole
 from linbook.publish._chromium import MISSING, find_chromium, launch
+from linbook.publish._pages import read_pages
 from linbook.publish._project import Project
 from linbook.publish._site import build_site
+from linbook.publish._targets import Heading
 
 _SCREEN_ONLY = "script, noscript, .headerlink, .lb-downloads, .toctree-wrapper, .backrefs"
 # MyST tells MathJax to ignore each page, but for the elements of class "math".
@@ -78,16 +81,16 @@ def _print(page: Page) -> bytes:
 
 
 def whole_book(project: Project) -> str:
-    toc = yaml.safe_load((project.root / "_toc.yml").read_bytes())
+    pages = read_pages(project)
     title = escape(yaml.safe_load((project.root / "_config.yml").read_bytes())["title"])
     contents, articles = [], []
-    for part in [{"chapters": [{"file": toc["root"]}]}, *toc["parts"]]:
-        contents.append(f'<p class="part">{escape(str(part.get("caption", "")))}</p>')
-        for docname in (chapter["file"] for chapter in part["chapters"]):
-            article = _article(project.site, docname)
-            if docname == toc["root"]:
+    for part, its_pages in groupby(pages, key=lambda page: page.part):
+        contents.append(f'<p class="part">{escape(part)}</p>')
+        for page in its_pages:
+            article = _article(project.site, page.docname)
+            if page is pages[0]:
                 article.select("h1")[0].string = "Introduction"
-            contents += map(_contents_line, article.select("h1, h2"))
+            contents += [_contents_line(article, each) for each in page.headings if each.level <= 2]
             articles.append(str(article))
     static = (project.site / "_static").as_uri()
     sheets = ["pygments.css", "figures.css", "print.css"]
@@ -102,10 +105,15 @@ def whole_book(project: Project) -> str:
     )
 
 
-def _contents_line(heading: Tag) -> str:
-    assert heading.parent
-    words = f"<span>{escape(heading.get_text())}</span>"
-    return f'<a class="{heading.name}" href="#{heading.parent["id"]}">{words}<span>0</span></a>'
+def _contents_line(article: Tag, heading: Heading) -> str:
+    """In the article's words, which have typographic quotation marks."""
+    anchor, tag = f"{article['id']}{heading.anchor}", f"h{heading.level}"
+    titles = article.select(f'[id="{anchor}"] > {tag}')  # none for a heading inside a box
+    return "".join(
+        f'<a class="{tag}" href="#{anchor}"><span>{escape(title.get_text())}</span>'
+        "<span>0</span></a>"
+        for title in titles
+    )
 
 
 def _article(site: Path, docname: str) -> Tag:

@@ -1,79 +1,106 @@
 """Rewrite the book's subset of MyST as Markdown that plain JupyterLab shows well."""
 
+import posixpath
+from collections.abc import Iterable
 from html import escape
 from textwrap import indent
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from linbook.publish._references import Directive, References, parse_markdown
+from linbook.publish._blocks import Block, Directive, PageFault
+from linbook.publish._pages import notebook_path
+from linbook.publish._references import References
 
-_PLAIN_ADMONITIONS = ("note", "tip", "warning", "important")
 _RULES = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
 
 
-class NotPortable(Exception):
+class _NotPortable(Exception):
     """The text uses something that a notebook could not show."""
 
 
 class PortableMarkdown:
-    """One method a kind of node, so a kind with no method is refused."""
+    """One method a kind of block or of inline node, so a kind with no method is refused."""
 
     def __init__(self, docname: str, references: References) -> None:
         self._docname, self._references = docname, references
         self.cited: list[str] = []
 
-    def render(self, node: Node) -> str:
-        method = getattr(self, f"_{node.type}", None)
+    def render(self, block: Block) -> str:
+        try:
+            return self._dispatch(block.kind, block)
+        except _NotPortable as error:
+            raise PageFault(block.line, f"cannot export {error}") from None
+
+    def _dispatch(self, kind: str, part: Block | Node) -> str:
+        method = getattr(self, f"_{kind}", None)
         if method is None:
-            raise NotPortable(f"the Markdown feature '{node.type}'")
-        return str(method(node))
+            raise _NotPortable(f"the Markdown feature '{kind}'")
+        return str(method(part))
 
-    def _convert(self, text: str) -> str:
-        return self.render(parse_markdown(text))
+    def _blocks(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(map(self.render, blocks))
 
-    def _root(self, node: Node) -> str:
-        return "\n\n".join(map(self.render, node.children))
+    def _paragraph(self, block: Block) -> str:
+        return self._inline(block.node)
 
-    def _inline(self, node: Node) -> str:
-        return "".join(map(self.render, node.children))
+    def _heading(self, block: Block) -> str:
+        return f"{'#' * int(block.node.tag[1])} {self._inline(block.node)}"
 
-    _paragraph = _th = _td = _inline
+    def _blockquote(self, block: Block) -> str:
+        return _quoted(self._blocks(block.children))
 
-    def _heading(self, node: Node) -> str:
-        return f"{'#' * int(node.tag[1])} {self._inline(node)}"
-
-    def _blockquote(self, node: Node) -> str:
-        return _quoted(self._root(node))
-
-    def _bullet_list(self, node: Node) -> str:
+    def _bullet_list(self, block: Block) -> str:
         items = []
-        for number, item in enumerate(node.children, start=int(node.attrs.get("start", 1))):
-            marker = f"{number}. " if node.type == "ordered_list" else "- "
-            items.append(marker + indent(self._root(item), " " * len(marker)).lstrip())
+        for number, item in enumerate(block.children, start=int(block.node.attrs.get("start", 1))):
+            marker = f"{number}. " if block.kind == "ordered_list" else "- "
+            items.append(marker + indent(self._blocks(item.children), " " * len(marker)).lstrip())
         return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)
 
     _ordered_list = _bullet_list
 
-    def _table(self, node: Node) -> str:
-        rows = [row.children for part in node.children for row in part.children]
-        texts = [[self.render(cell).replace("|", r"\|") for cell in row] for row in rows]
+    def _table(self, block: Block) -> str:
+        rows = [row.children for part in block.node.children for row in part.children]
+        texts = [[self._inline(cell).replace("|", r"\|") for cell in row] for row in rows]
         texts.insert(1, [_RULES.get(str(cell.attrs.get("style")), "---") for cell in rows[0]])
         return "\n".join(f"| {' | '.join(row)} |" for row in texts)
 
-    # Maths stays on one line: inside a quotation, JupyterLab would typeset the next line's ">".
+    def _fence(self, block: Block) -> str:
+        node = block.node
+        return f"{node.markup}{node.info}\n{node.content}{node.markup}"
+
+    def _math_block(self, block: Block) -> str:
+        return f"$${_one_line(block.node)}$$"
+
+    def _math_block_label(self, block: Block) -> str:
+        _, number = self._references.equations[block.label]
+        return f"$${_one_line(block.node)} \\tag{{{number}}}$$"
+
+    def _admonition(self, box: Directive) -> str:
+        title, body = self._inline(box.title) or box.kind.title(), self._blocks(box.children)
+        if "dropdown" in box.options.get("class", []):
+            return folded(title, body)
+        return _quoted(f"**{title}**\n\n{body}")
+
+    _note = _tip = _warning = _important = _admonition
+
+    def _exercise(self, exercise: Directive) -> str:
+        _, number = self._references.exercises[exercise.label]
+        title = f" ({self._inline(exercise.title)})" if exercise.argument else ""
+        return f"**Exercise {number}{title}**\n\n{self._blocks(exercise.children)}"
+
+    def _bibliography(self, block: Directive) -> str:
+        bibliography = self._references.bibliography
+        return bibliography.reading_list(bibliography.keys)
+
+    def _inline(self, node: Node) -> str:
+        return "".join(self._dispatch(child.type, child) for child in node.children)
+
     def _math_inline(self, node: Node) -> str:
-        return f"${' '.join(node.content.split())}$"
-
-    def _math_block(self, node: Node) -> str:
-        return f"${self._math_inline(node)}$"
-
-    def _math_block_label(self, node: Node) -> str:
-        _, number = self._references.equations[node.info]
-        return f"$${' '.join(node.content.split())} \\tag{{{number}}}$$"
+        return f"${_one_line(node)}$"
 
     def _text(self, node: Node) -> str:
         if "$" in node.content:
-            raise NotPortable("a dollar sign that is not maths")
+            raise _NotPortable("a dollar sign that is not maths")
         return node.content
 
     def _text_special(self, node: Node) -> str:
@@ -94,13 +121,23 @@ class PortableMarkdown:
     def _link(self, node: Node) -> str:
         href = str(node.attrs["href"])
         if not node.children:
-            raise NotPortable(f"a link to {href} with no text")
+            raise _NotPortable(f"a link to {href} with no text")
         if not href.startswith(("https://", "http://")):
             try:
-                href = self._references.notebook_link(self._docname, href)
+                href = self._notebook_link(href)
             except KeyError:
-                raise NotPortable(f"a link to {href}, which is no page or heading") from None
+                raise _NotPortable(f"a link to {href}, which is no page or heading") from None
         return f"[{self._inline(node)}](<{href}>)"
+
+    def _notebook_link(self, href: str) -> str:
+        page, heading = self._references.follow(self._docname, href)
+        # JupyterLab makes its own anchors, from the words that it shows.
+        anchor = "#" + heading.title.replace(" ", "-") if heading else ""
+        return anchor if href.startswith("#") else self._path_to(page.docname) + anchor
+
+    def _path_to(self, docname: str) -> str:
+        folder = posixpath.dirname("/" + notebook_path(self._docname))
+        return posixpath.relpath("/" + notebook_path(docname), folder)
 
     def _myst_role(self, node: Node) -> str:
         name, references = node.meta["name"], self._references
@@ -112,48 +149,31 @@ class PortableMarkdown:
             if name in ("cite:t", "cite:p"):
                 return self._citation(name, [key.strip() for key in node.content.split(",")])
         except KeyError:
-            raise NotPortable(f"{{{name}}}`{node.content}`, which is not defined") from None
-        raise NotPortable(f"the role {{{name}}}")
+            raise _NotPortable(f"{{{name}}}`{node.content}`, which is not defined") from None
+        raise _NotPortable(f"the role {{{name}}}")
 
     def _numbered(self, pattern: str, docname: str, number: str) -> str:
         text = pattern.format(number)
         if docname == self._docname:
             return text
-        return f"[{text}]({self._references.relative_notebook(self._docname, docname)})"
+        return f"[{text}]({self._path_to(docname)})"
 
     def _citation(self, role: str, keys: list[str]) -> str:
-        works = [self._references.authors_and_year(key) for key in keys]
+        works = [self._references.bibliography.authors_and_year(key) for key in keys]
         self.cited += [key for key in keys if key not in self.cited]
         if role == "cite:t":
             return ", ".join(f"{authors} ({year})" for authors, year in works)
         return f"({', '.join(f'{authors}, {year}' for authors, year in works)})"
 
-    def _fence(self, node: Node) -> str:
-        directive = Directive.of(node)
-        if directive is None:
-            return f"{node.markup}{node.info}\n{node.content}{node.markup}"
-        if directive.name == "bibliography":
-            return self._references.reading_list(list(self._references.bibliography.entries))
-        if directive.name == "exercise":
-            if not directive.options.get("label"):
-                raise NotPortable("an exercise with no :label:")
-            _, number = self._references.exercises[directive.options["label"]]
-            title = f"Exercise {number}" + f" ({directive.argument})" * bool(directive.argument)
-            return f"**{self._convert(title)}**\n\n{self._convert(directive.body)}"
-        if directive.name == "admonition":
-            title, body = directive.argument, directive.body
-        elif directive.name in _PLAIN_ADMONITIONS:
-            title, body = directive.name.title(), f"{directive.argument}\n{directive.body}"
-        else:
-            raise NotPortable(f"the directive {{{directive.name}}}")
-        if "dropdown" in directive.options.get("class", "").split():
-            return folded(self._convert(title), self._convert(body))
-        return _quoted(f"**{self._convert(title)}**\n\n{self._convert(body)}")
-
 
 def folded(title: str, body: str) -> str:
     summary = f"<summary><b>{escape(title, quote=False)}</b></summary>"
     return f"<details>\n{summary}\n\n{body}\n\n</details>"
+
+
+def _one_line(maths: Node) -> str:
+    """Inside a quotation, JupyterLab would typeset the next line's ">"."""
+    return " ".join(maths.content.split())
 
 
 def _quoted(text: str) -> str:

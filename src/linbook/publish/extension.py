@@ -9,7 +9,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.errors import SphinxError
 from sphinx.util import logging
 from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
@@ -17,19 +16,17 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 
 from linbook._commands import BookError
 from linbook.publish import _doctree as doctree
+from linbook.publish._blocks import MYST_SETTINGS
 from linbook.publish._notebooks import export_notebooks
 from linbook.publish._outputs import entry_path, read_with_outputs, refresh_outputs
 from linbook.publish._pages import code_cells, parse_page, read_pages
 from linbook.publish._project import Project
+from linbook.publish._site_pages import PageError, hold_to_pages
 
 __all__ = ["setup"]
 
 _logger = logging.getLogger(__name__)
 _MATHJAX, _MATHJAX_FONTS = "tex-chtml-full.js", "output/chtml/fonts/woff-v2"
-
-
-class _PageError(SphinxError):
-    category = "A page could not be built"
 
 
 def _round_brackets() -> BracketStyle:
@@ -48,7 +45,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _configure, priority=400)
     app.connect("builder-inited", _export_and_execute, priority=900)
     app.connect("source-read", _depend_on_outputs)
-    app.connect("env-get-updated", doctree.number_within_pages, priority=900)
     app.connect("doctree-resolved", doctree.fold_answers, priority=900)
     app.connect("doctree-resolved", doctree.offer_downloads)
     app.connect("doctree-resolved", doctree.tie_punctuation_to_maths)
@@ -66,6 +62,9 @@ def _outputs_folder(app: Sphinx) -> Path:
 
 
 def _configure(app: Sphinx, config: Config) -> None:
+    for name, value in MYST_SETTINGS.items():
+        config[f"myst_{name}"] = value
+    config.numfig = config.math_numfig = True  # or Sphinx would show a count of its own
     reader = f"{read_with_outputs.__module__}.{read_with_outputs.__name__}"
     config.nb_custom_formats = {".md": (reader, {"folder": str(_outputs_folder(app))}, False)}
     package = Project(app.srcdir).package
@@ -83,7 +82,8 @@ def _export_and_execute(app: Sphinx) -> None:
         timeout = app.config.nb_execution_timeout
         refresh_outputs(project, pages, _outputs_folder(app), timeout, _logger.info)
     except BookError as error:
-        raise _PageError(str(error)) from None
+        raise PageError(str(error)) from None
+    hold_to_pages(app, pages)
     shutil.rmtree(folder, ignore_errors=True)
     for name, text in notebooks.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

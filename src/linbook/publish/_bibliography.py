@@ -1,0 +1,28 @@
+"""The works that pages cite, as plain text."""
+
+from collections.abc import Iterable
+
+from pybtex.database import parse_file
+from pybtex.richtext import Text
+from pybtex.style.formatting.plain import Style
+
+from linbook.publish._project import Project
+
+
+class Bibliography:
+    def __init__(self, project: Project) -> None:
+        self._entries = parse_file(project.root / "book" / "references.bib").entries
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self._entries)
+
+    def authors_and_year(self, key: str) -> tuple[str, str]:
+        entry = self._entries[key]
+        names = [" ".join(p.prelast_names + p.last_names) for p in entry.persons["author"]]
+        authors = " and ".join(names) if len(names) <= 2 else f"{names[0]} et al."
+        return Text.from_latex(authors).render_as("text"), entry.fields["year"]
+
+    def reading_list(self, keys: Iterable[str]) -> str:
+        entries = Style().format_entries([self._entries[key] for key in keys])
+        return "\n".join(f"- {entry.text.render_as('text')}" for entry in entries)

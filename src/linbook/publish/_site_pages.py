@@ -1,0 +1,66 @@
+"""Hold Sphinx to the page model: it is given the model's text, anchors and numbers."""
+
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.errors import SphinxError
+from sphinx.transforms import SphinxTransform
+
+from linbook.publish._pages import Page
+
+_SPHINX_KINDS = {"equation": "displaymath", "exercise": "exercise"}
+_CURRENT_PAGE = "linbook_page"
+
+
+class PageError(SphinxError):
+    category = "A page could not be built"
+
+
+def hold_to_pages(app: Sphinx, pages: list[Page]) -> None:
+    by_docname = {page.docname: page for page in pages}
+
+    def give_text(app: Sphinx, docname: str, source: list[str]) -> None:
+        page = app.env.temp_data[_CURRENT_PAGE] = by_docname[docname]
+        source[0] = page.text
+
+    def give_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
+        for page in pages:
+            _renumber(page, env.toc_fignumbers.get(page.docname, {}))
+        return sorted(env.found_docs)  # any page may cite a number that has changed
+
+    app.connect("source-read", give_text, priority=100)
+    app.add_transform(_GiveAnchors)
+    app.connect("env-get-updated", give_numbers, priority=900)
+
+
+def _renumber(page: Page, on_site: dict[str, dict[str, Any]]) -> None:
+    numbers = {
+        (_SPHINX_KINDS[each.kind], each.anchor): tuple(each.number.split("."))
+        for each in page.labelled
+        if each.kind in _SPHINX_KINDS
+    }
+    found = {(kind, anchor) for kind, anchors in on_site.items() for anchor in anchors}
+    if strays := sorted(anchor for _, anchor in found ^ numbers.keys()):
+        raise PageError(
+            f"{page.file}: only one of the site and the notebook would number {', '.join(strays)}."
+        )
+    for (kind, anchor), number in numbers.items():
+        on_site[kind][anchor] = number
+
+
+class _GiveAnchors(SphinxTransform):
+    """Replace the ids and slugs that MyST has made from the headings' displayed words."""
+
+    default_priority = 1  # before anything refers to them
+
+    def apply(self, **kwargs: Any) -> None:
+        page: Page = self.env.temp_data[_CURRENT_PAGE]
+        slugs = self.env.metadata[page.docname].get("myst_slugs", {})  # the document's own dict
+        found = [(self.document.ids.pop(old), old, words) for _, old, words in slugs.values()]
+        slugs.clear()
+        for heading, (node, old, words) in zip(page.headings, found, strict=True):
+            node["ids"][node["ids"].index(old)] = heading.anchor
+            self.document.ids[heading.anchor] = node
+            self.document.nameids.update(dict.fromkeys(node["names"], heading.anchor))
+            slugs[heading.slug] = node.line, heading.anchor, words
