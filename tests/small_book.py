@@ -15,7 +15,8 @@ def small_book(root, **chapters):
     """`small_book(root, c06="# Title")` has the chapter book/chapters/06_test.md."""
     shutil.copytree(PROJECT.package, root / "src/linbook", ignore=shutil.ignore_patterns("*.pyc"))
     (root / "book/chapters").mkdir(parents=True)
-    for name in "_config.yml", "pyproject.toml", "README.md", "LICENSE", "book/references.bib":
+    settings = "_config.yml", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE"
+    for name in *settings, "book/references.bib":
         shutil.copyfile(PROJECT.root / name, root / name)
     (root / "book/index.md").write_text("# Front\n", encoding="utf-8")
     contents = "format: jb-book\nroot: book/index\nchapters:\n"

@@ -172,6 +172,8 @@ def test_new_words_may_not_change_the_structure(old, new, line):
         ("```{admonition}\nNo title\n```", 3, "1 argument(s) required"),
         ("````{note}\nA\n" + cell("1") + "````", 6, "{code-cell} cannot be inside a box"),
         ("```{solution-start} a\n```", 3, "has no {solution-end}"),
+        ("```{solution-start} a\n```\n## B", 5, "a heading cannot be inside a solution"),
+        ("```{solution-start} a\nTwo.\n```", 3, "text goes after its {solution-start}"),
         ("```{code-cell}\n:tags: 5\n```", 3, "must be a list of words"),
         ("```{code-cell}\n:tags: [\n```", 3, "bad YAML"),
         ('+++ {"tags": ["remove-cell"]}\n$$ a $$ (b)', 3, "nothing may follow +++"),

@@ -43,8 +43,9 @@ label: add
 ```
 
 ```{solution-start} add
-$$ c $$ (three)
 ```
+
+$$ c $$ (three)
 
 ```{solution-end}
 ```

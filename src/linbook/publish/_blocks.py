@@ -171,7 +171,9 @@ def _gather_solutions(blocks: Iterable[Block]) -> Iterator[Block]:
     inside: list[Block] = []
     for block in blocks:
         if block.kind == "solution-start" and start is None:
-            start, inside = block, list(block.children)
+            if block.children:  # which the site would drop
+                raise PageFault(block.line, "a solution's text goes after its {solution-start}")
+            start, inside = block, []
         elif block.kind == "solution-end" and start is not None:
             yield replace(start, kind="solution", children=tuple(inside))
             start = None
@@ -179,6 +181,8 @@ def _gather_solutions(blocks: Iterable[Block]) -> Iterator[Block]:
             raise PageFault(block.line, f"a {{{block.kind}}} is out of turn")
         elif start is None:
             yield block
+        elif block.kind == "heading":
+            raise PageFault(block.line, "a heading cannot be inside a solution")
         else:
             inside.append(block)
     if start is not None:

@@ -34,6 +34,11 @@ def hold_to_pages(app: Sphinx, pages: list[Page]) -> None:
     app.connect("env-get-updated", give_numbers, priority=900)
 
 
+def current_page(env: BuildEnvironment) -> Page:
+    """The one that Sphinx is reading."""
+    return env.temp_data[_CURRENT_PAGE]
+
+
 def _renumber(page: Page, on_site: dict[str, dict[str, Any]]) -> None:
     numbers = {
         (_SPHINX_KINDS[each.kind], each.anchor): tuple(each.number.split("."))
@@ -55,7 +60,7 @@ class _GiveAnchors(SphinxTransform):
     default_priority = 1  # before anything refers to them
 
     def apply(self, **kwargs: Any) -> None:
-        page: Page = self.env.temp_data[_CURRENT_PAGE]
+        page = current_page(self.env)
         slugs = self.env.metadata[page.docname].get("myst_slugs", {})  # the document's own dict
         found = [(self.document.ids.pop(old), old, words) for _, old, words in slugs.values()]
         slugs.clear()

@@ -19,9 +19,9 @@ from linbook.publish import _doctree as doctree
 from linbook.publish._blocks import MYST_SETTINGS
 from linbook.publish._notebooks import export_notebooks
 from linbook.publish._outputs import entry_path, read_with_outputs, refresh_outputs
-from linbook.publish._pages import code_cells, parse_page, read_pages
+from linbook.publish._pages import code_cells, read_pages
 from linbook.publish._project import Project
-from linbook.publish._site_pages import PageError, hold_to_pages
+from linbook.publish._site_pages import PageError, current_page, hold_to_pages
 
 __all__ = ["setup"]
 
@@ -92,7 +92,7 @@ def _export_and_execute(app: Sphinx) -> None:
 
 def _depend_on_outputs(app: Sphinx, docname: str, source: list[str]) -> None:
     """Have Sphinx read a page again whenever it has been executed again."""
-    notebook = parse_page(source[0])
+    notebook = current_page(app.env).notebook
     if code_cells(notebook):
         app.env.note_dependency(str(entry_path(_outputs_folder(app), notebook)))
 
