@@ -180,9 +180,9 @@ def test_site_and_notebooks_show_the_same_numbers_even_after_an_edit_elsewhere(t
 
 @pytest.mark.slow
 def test_a_number_that_only_the_site_would_show_fails_the_build(tmp_path):
-    project = small_book(tmp_path, c06="# 6. Six\n\n$$ a $$")
-    with (tmp_path / "_config.yml").open("a") as settings:
-        settings.write("    math_number_all: true\n")
+    settings = "---\nmyst: {enable_extensions: [amsmath]}\n---\n"  # which only Sphinx obeys
+    text = "# 6. Six\n\n\\begin{equation}\na\n\\end{equation}\n"
+    project = small_book(tmp_path, c06=settings + text)
     status, log = build(project, LINBOOK)
     assert status != 0 and "06_test.md: only one of the site and the notebook" in log
 
