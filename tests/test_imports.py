@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "datasets": {"datasets"},
     "diagnosis": {"maths", "estimators", "diagnosis"},
     "explore": {"explore"},
-    "figures": {"maths", "estimators", "explore", "figures", ""},
+    "figures": {"maths", "estimators", "explore", "figures", "_progress", ""},
     "publish": {"publish", "_commands"},
     "coursework": {"coursework", "_commands"},
 }

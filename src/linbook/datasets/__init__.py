@@ -1,4 +1,4 @@
-"""Every data set that the book uses, with its credit. Nothing is downloaded.
+"""Every data set that the book uses, with its credit and terms. Nothing is downloaded.
 
 X, y = datasets.load("engel")
 print(datasets.credit("engel"))
@@ -6,6 +6,7 @@ print(datasets.credit("engel"))
 
 from linbook.datasets import _classification, _regression
 from linbook.datasets._reading import Data, Entry
+from linbook.datasets._terms import WITHDRAWN
 
 __all__ = ["credit", "load", "names"]
 
@@ -23,11 +24,14 @@ def load(name: str) -> Data:
 
 
 def credit(name: str) -> str:
-    """What the data are, who collected them, and which package supplies them."""
-    return _entry(name).credit
+    """What the data are, who collected them, which package supplies them, and on what terms."""
+    entry = _entry(name)
+    return f"{entry.credit} {entry.terms}"
 
 
 def _entry(name: str) -> Entry:
+    if name.lower() in WITHDRAWN:
+        raise ValueError(WITHDRAWN[name.lower()].explanation(name))
     if name.lower() not in _CATALOGUE:
         raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(names())}.")
     return _CATALOGUE[name.lower()]

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from linbook.datasets._terms import Terms
+
 Data = tuple[pd.DataFrame, pd.Series]
 
 
 class Entry(NamedTuple):
     read: Callable[[], Data]
     credit: str
+    terms: Terms
 
 
 def from_r(package: str, item: str) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from linbook import datasets
+from linbook._progress import working
 from linbook.explore import (
     BLUE,
     GREEN,
@@ -268,6 +269,7 @@ class _ExactDescent:
         return steps if steps < most else "over 10¹²"
 
 
+@working("Finding the curvatures")
 def loss_curves(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorable:
     """Gradient descent on the squared loss, with the columns raw and with them standardised.
 

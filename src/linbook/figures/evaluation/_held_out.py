@@ -14,12 +14,19 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import _safe_indexing, check_consistent_length
 
 from linbook import LogisticRegression, datasets
+from linbook._progress import progress
 from linbook.estimators._classifier import numbered_classes
 from linbook.figures._own_data import numeric_features
 from linbook.maths._arrays import Indices, Matrix, Vector
 
 FOLDS = 5
 PENALTY = 0.01
+# Written out, since readers' links name these values.
+_EXAMPLE_STOPS = (
+    *(0.0035, 0.0041, 0.0048, 0.0057, 0.0067, 0.008, 0.0094, 0.011, 0.013, 0.015, 0.018, 0.021),
+    *(0.025, 0.029, 0.035, 0.041, 0.048, 0.06, 0.065, 0.076, 0.089, 0.1, 0.12, 0.14, 0.16, 0.18),
+    *(0.21, 0.24, 0.27, 0.3, 0.34, 0.38, 0.42, 0.46, 0.5, 0.54, 0.58, 0.65, 0.72, 0.8),
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,7 @@ class HeldOut:
     y: NDArray[np.bool_]
     q: Vector
     names: tuple[str, str]  # of the negative class, then the positive
+    stops: tuple[float, ...] = ()  # of a threshold slider, if they are not to be chosen from q
 
     def counts(self, threshold: float) -> tuple[int, int, int, int]:
         """TN, FP, FN and TP, when the rows with q ≥ threshold are flagged."""
@@ -35,8 +43,9 @@ class HeldOut:
 
 
 @cache
-def caravan() -> HeldOut:
-    return replace(held_out(*datasets.load("caravan")), names=("others", "buyers"))
+def admissions() -> HeldOut:
+    data = held_out(*datasets.load("admissions"))
+    return replace(data, names=("others", "patients"), stops=_EXAMPLE_STOPS)
 
 
 def held_out(
@@ -59,7 +68,8 @@ def held_out(
 
     # cross_val_predict would renumber the labels, which a class_weight may name.
     q = np.empty(len(numbers))
-    for kept, held in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(numbers, numbers):
+    splits = StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(numbers, numbers)
+    for kept, held in progress(splits, "Cross-validating", FOLDS):
         fitted = clone(model).fit(_safe_indexing(X, kept), classes[numbers[kept]])
         q[held] = fitted.predict_proba(_safe_indexing(X, held))[:, column]
     return HeldOut(numbers == column, q, (str(classes[1 - column]), str(classes[column])))

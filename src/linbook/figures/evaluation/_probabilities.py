@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from linbook.explore import GREEN, GREY, INK, ORANGE, PURPLE, Explorable, Slider, Still
 from linbook.figures._drawing import dots, here, key, star, straight_line
 from linbook.figures.evaluation._axes import probability_ticks
-from linbook.figures.evaluation._held_out import caravan
+from linbook.figures.evaluation._held_out import admissions
 from linbook.maths._arrays import Vector
 from linbook.maths.logistic import log_loss
 
@@ -46,8 +46,8 @@ def honest_forecasts() -> Still:
 
 
 def reliability() -> Explorable:
-    """The caravan probabilities, distorted in ways that keep their order."""
-    data = caravan()
+    """The insurer's probabilities, distorted in ways that keep their order."""
+    data = admissions()
     y, z, pivot = data.y.astype(float), logit(data.q), logit(data.y.mean())
     stretches, shifts = np.arange(2, 26) / 10, [-1, -0.5, 0, 0.5, 1]
     bins = np.array_split(np.argsort(z), _BINS)
@@ -64,19 +64,19 @@ def reliability() -> Explorable:
     losses = {shift: [mean_loss(stretch, shift) for stretch in stretches] for shift in shifts}
 
     def setup(diagram: Axes, loss: Axes) -> None:
-        diagram.set(xlim=(-9.2, 2), ylim=(-6.3, 0.3), title="Reliability, on log-odds scales")
-        diagram.set(xlabel="Mean predicted q", ylabel="Share who bought")
+        diagram.set(xlim=(-7.2, 2.2), ylim=(-5.2, 0.6), title="Reliability, on log-odds scales")
+        diagram.set(xlabel="Mean predicted q", ylabel="Share admitted")
         probability_ticks(diagram.xaxis)
         probability_ticks(diagram.yaxis)
         straight_line(diagram, 1, 0, GREY, ls=":", lw=1.2, label="calibrated")
         promised = logit([data.q[rows].mean() for rows in bins])
         dots(diagram, promised, observed, ms=5, alpha=0.6, label="undamaged")
         diagram.legend(loc="upper left")
-        diagram.text(-8.9, -2.1, "Promises\ntoo little", color=GREY)
-        diagram.text(1.8, -5.9, "Promises\ntoo much", color=GREY, ha="right")
+        diagram.text(-7, -1.7, "Promises\ntoo little", color=GREY)
+        diagram.text(2, -4.9, "Promises\ntoo much", color=GREY, ha="right")
         loss.axhline(mean_loss(0, 0), color=GREY, ls=":", lw=1.2, label="the same q for all")
         key(loss, "at this shift", PURPLE)
-        loss.set(xlim=(0.1, 2.6), ylim=(0.19, 0.37), title="The price of a distortion")
+        loss.set(xlim=(0.1, 2.6), ylim=(0.265, 0.45), title="The price of a distortion")
         loss.set(xlabel="Stretch γ", ylabel="Log loss")
         loss.legend(loc="upper left")
 
@@ -106,7 +106,7 @@ def reliability() -> Explorable:
         draw=draw,
         panels=2,
         caption="Each dot is a tenth of the customers, with a 95% interval for their rate of "
-        "buying, and a level bar from its promise to that rate. A stretch tilts the dots and a "
+        "admission, and a level bar from its promise to that rate. A stretch tilts the dots and a "
         "shift slides them. The AUC notices neither.",
         alt="Ten dots lie near the diagonal where predicted and observed rates agree. Stretching "
         "or shifting the scores moves them off it, and the log loss rises.",

@@ -16,8 +16,8 @@ _RECALL = 0.8
 
 def ten_customers() -> Still:
     """The ROC curve as a walk on a grid of pairs, and average precision as four columns."""
-    is_buyer = _RANKED_LABELS == 1
-    tp, fp = np.cumsum(is_buyer), np.cumsum(~is_buyer)
+    is_patient = _RANKED_LABELS == 1
+    tp, fp = np.cumsum(is_patient), np.cumsum(~is_patient)
     tpr, fpr, precision = tp / tp[-1], fp / fp[-1], tp / (tp + fp)
 
     def draw(roc: Axes, pr: Axes) -> None:
@@ -32,24 +32,26 @@ def ten_customers() -> Still:
 
         precision_axes(pr, "AP: the mean of four heights")
         pr.set_xticks(*quarters)
-        pr.bar(tpr[is_buyer], precision[is_buyer], -0.25, align="edge", color=GREEN, alpha=0.2)
-        pr.vlines(tpr[is_buyer], 0, precision[is_buyer], color=GREY, lw=0.6)
-        for i in np.flatnonzero(is_buyer):
+        pr.bar(tpr[is_patient], precision[is_patient], -0.25, align="edge", color=GREEN, alpha=0.2)
+        pr.vlines(tpr[is_patient], 0, precision[is_patient], color=GREY, lw=0.6)
+        for i in np.flatnonzero(is_patient):
             pr.plot([tpr[i] - 0.25, tpr[i]], [precision[i]] * 2, color=GREEN)
             pr.text(tpr[i] - 0.125, 0.15, f"{tp[i]}/{i + 1}", ha="center")
 
         pr.plot(tpr, precision, "--", color=GREY, lw=1)
         for ax, x, y in (roc, fpr, tpr), (pr, tpr, precision):
-            dots(ax, x[is_buyer], y[is_buyer], ORANGE, marker="^", ms=9, label="after a buyer")
-            dots(ax, x[~is_buyer], y[~is_buyer], BLUE, ms=7, label="after a non-buyer")
+            dots(
+                ax, x[is_patient], y[is_patient], ORANGE, marker="^", ms=9, label="after a patient"
+            )
+            dots(ax, x[~is_patient], y[~is_patient], BLUE, ms=7, label="after anyone else")
         pr.legend(loc="upper right")
 
     return Still(
         draw,
         panels=2,
         caption="The ten customers, taken from the top of the list. In the ROC grid, each "
-        "cell pairs a buyer (its row) with a non-buyer (its column), and is shaded if the buyer "
-        "came first. For AP, each buyer adds a column as tall as the precision so far.",
+        "cell pairs a patient (its row) with another customer (its column), and is shaded if the patient "
+        "came first. For AP, each patient adds a column as tall as the precision so far.",
         alt="A staircase crosses a grid of four rows and six columns, with 19 cells below it. "
         "Beside it stand four columns, of heights 1, 2/3, 3/4 and 4/7.",
     )

@@ -1,4 +1,4 @@
-"""Moving the threshold, on the caravan customers or on a reader's data."""
+"""Moving the threshold, on the insurer's customers or on a reader's data."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ from linbook.figures.evaluation._axes import (
     roc_axes,
     rounded,
 )
-from linbook.figures.evaluation._held_out import HeldOut, caravan, held_out
+from linbook.figures.evaluation._held_out import HeldOut, admissions, held_out
 from linbook.maths._arrays import Vector
 
 _SUREST = 1e-6  # probabilities nearer than this to 0 or 1 are drawn at the edge
@@ -38,14 +38,18 @@ def _bin_edges(data: HeldOut) -> Vector:
     return np.linspace(ends.min() - margin, ends.max() + margin, 37)
 
 
-def _threshold_slider(data: HeldOut, default: float) -> Slider:
-    """A stop near each bin's edge, and at 0 and 1. One half and the base rate are hit exactly."""
+def _stops(data: HeldOut) -> list[float]:
+    """A stop near each bin's edge. One half and the base rate are hit exactly."""
     edges = _bin_edges(data)
     stops = [rounded(q) for q in expit(edges)]
     for landmark in rounded(data.y.mean()), 0.5:
         if edges[0] < logit(landmark) < edges[-1]:
             stops[np.abs(edges - logit(landmark)).argmin()] = landmark
-    stops = sorted({0.0, *stops, 1.0})
+    return stops
+
+
+def _threshold_slider(data: HeldOut, default: float) -> Slider:
+    stops = sorted({0.0, *(data.stops or _stops(data)), 1.0})
     start = min(stops[1:-1], key=lambda q: abs(q - default))
     return Slider("Threshold τ", stops, start, format=probability_text)
 
@@ -63,9 +67,9 @@ def _label(name: str) -> str:
 
 
 def _score_axis(ax: Axes, data: HeldOut, label: str) -> None:
-    edges = _bin_edges(data)
-    margin = 0.05 * np.ptp(edges)
-    ax.set(xlim=(edges[0] - margin, edges[-1] + margin), xlabel=f"{label} (log-odds scale)")
+    shown = np.r_[_bin_edges(data), logit(data.stops)]
+    margin = 0.05 * np.ptp(shown)
+    ax.set(xlim=(shown.min() - margin, shown.max() + margin), xlabel=f"{label} (log-odds scale)")
     probability_ticks(ax.xaxis)
 
 
@@ -89,8 +93,8 @@ def _mark_flagged(ax: Axes, threshold: float) -> None:
 
 
 def mailing() -> Explorable:
-    """Accuracy, and the share of buyers reached, as the threshold moves."""
-    data = caravan()
+    """Accuracy, and the share of patients reached, as the threshold moves."""
+    data = admissions()
     slider = _threshold_slider(data, default=0.5)
     stops = np.array(slider.values)
     tn, fp, fn, tp = np.transpose([data.counts(stop) for stop in stops])
@@ -102,7 +106,7 @@ def mailing() -> Explorable:
         _score_axis(shares, data, "Threshold τ")
         shares.axhline(idle, color=GREY, ls=":", lw=1.4, label="accuracy with\nno letters")
         shares.plot(_place(shares, stops), accuracy, color=PURPLE, label="accuracy")
-        shares.plot(_place(shares, stops), recall, "--", color=ORANGE, label="buyers\nreached")
+        shares.plot(_place(shares, stops), recall, "--", color=ORANGE, label="patients\nreached")
         shares.set(ylim=UNIT, ylabel="Share", title="Two ideas of success")
         shares.legend(loc="center right", labelspacing=0.8)
 
@@ -113,7 +117,7 @@ def mailing() -> Explorable:
         here(shares, _place(shares, threshold), recall[i], ORANGE, marker="^", ms=11)
         return {
             "Letters": tp[i] + fp[i],
-            "Buyers reached": tp[i],
+            "Patients reached": tp[i],
             "Mistakes": fp[i] + fn[i],
             "Accuracy": accuracy[i],
         }
@@ -125,8 +129,8 @@ def mailing() -> Explorable:
         draw=draw,
         panels=2,
         caption="Accuracy is highest where the model reaches almost nobody.",
-        alt="A tall histogram of other customers dwarfs that of the buyers. As the threshold "
-        "rises, accuracy climbs to the level of sending no letters, and the share of buyers "
+        alt="A tall histogram of other customers dwarfs that of the patients. As the threshold "
+        "rises, accuracy climbs to the level of sending no letters, and the share of patients "
         "reached falls to zero.",
     )
 
@@ -151,7 +155,7 @@ def threshold_curves(
     """One threshold on the scores, the confusion matrix, and the ROC and precision-recall curves.
 
     Every probability is held out, by shuffled, stratified five-fold cross-validation, so the rows
-    should be independent. Without X and y, it shows the caravan customers.
+    should be independent. Without X and y, it shows the insurer's customers.
 
     Parameters
     ----------
@@ -163,7 +167,7 @@ def threshold_curves(
         where π₀ and π₁ are the classes' shares.
     """
     is_example = all(argument is None for argument in (X, y, positive, model))
-    data = caravan() if is_example else held_out(X, y, positive, model)
+    data = admissions() if is_example else held_out(X, y, positive, model)
     share = float(data.y.mean())
     fpr, tpr, _ = metrics.roc_curve(data.y, data.q)
     precisions, recalls, _ = metrics.precision_recall_curve(data.y, data.q)

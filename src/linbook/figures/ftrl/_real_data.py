@@ -1,4 +1,4 @@
-"""FTRL on film ratings and on food reviews."""
+"""FTRL on ratings of lectures and on reports of bird strikes."""
 
 from functools import cache
 
@@ -73,10 +73,10 @@ def sparsity() -> Explorable:
         setup=setup,
         draw=draw,
         panels=2,
-        caption="One pass over the ratings in time order, with every tenth held out to judge the "
+        caption="One pass over the ratings, with every tenth held out to judge the "
         "finished model. All three methods use the same rule for their learning rates. On the "
         "right, lower and further left is better.",
-        alt="As the penalty grows, plain SGD keeps all its ten thousand weights while its loss "
+        alt="As the penalty grows, plain SGD keeps all its four thousand weights while its loss "
         "rises. FTRL sheds weights fastest, with thresholded SGD between the two.",
     )
 
@@ -100,13 +100,13 @@ def learning_rates() -> Explorable:
     def setup(learning: Axes, final: Axes) -> None:
         for ax in learning, final:
             ax.axhline(entr(y.mean()) + entr(1 - y.mean()), color=GREY, lw=0.8)
-            ax.set(ylim=(0.52, top), ylabel="Progressive log loss")
+            ax.set(ylim=(0.61, top), ylabel="Progressive log loss")
         for name, (colour, marker, style) in styles.items():
             final.plot(alphas, [c[-1] for c in curves[name].values()], style, color=colour)
             key(final, name.lower(), colour, marker + style)
         key(final, "best constant", GREY, lw=0.8)
         final.legend(loc="upper left")
-        learning.set(xlim=(0, 103), xlabel="Ratings seen (thousands)", title="Along the stream")
+        learning.set(xlim=(0, 75), xlabel="Ratings seen (thousands)", title="Along the stream")
         final.set(xscale="log", xlabel="α", title="At its end")
 
     def draw(learning: Axes, final: Axes, alpha: float) -> dict[str, float]:
@@ -125,23 +125,23 @@ def learning_rates() -> Explorable:
         setup=setup,
         draw=draw,
         panels=2,
-        caption="Online gradient descent on the film ratings, with no penalty. The shared rate "
+        caption="Online gradient descent on the ratings of lectures, with no penalty. The shared rate "
         "needs a far larger α, and even at its best it does worse.",
         alt="Two learning curves, and their final losses as two valleys over α. The valley for a "
-        "rate each is deeper, near 0.7; that for one rate is near 10.",
+        "rate each is deeper, near 0.5; that for one rate is near 5.",
     )
 
 
 @cache
 def _words() -> tuple[sparse.csr_array, Vector, list[str]]:
-    table, great = datasets.load("reviews")
+    table, affected = datasets.load("bird_strikes")
     counter = CountVectorizer(binary=True)
-    X = sparse.csr_array(counter.fit_transform(table["review"]))
-    return X, great.to_numpy(), counter.get_feature_names_out().tolist()
+    X = sparse.csr_array(counter.fit_transform(table["remarks"]))
+    return X, affected.to_numpy(), counter.get_feature_names_out().tolist()
 
 
 def hash_bits() -> Explorable:
-    """Collisions and loss as the reviews' words are hashed into more columns."""
+    """Collisions and loss as the reports' words are hashed into more columns."""
     X, y, words = _words()
     widths, uses = range(2, 23), X.sum(axis=0)
     unhashed = FTRL().fit(X, y)
@@ -170,10 +170,12 @@ def hash_bits() -> Explorable:
         costs.set(xlabel="Bits B", xticks=widths[::4], title="Collisions, and what they cost")
         costs.set(ylabel="Per cent", ylim=(-6, 150), yticks=range(0, 101, 25))
         costs.legend(loc="upper right")
-        partners.set(xscale="log", yscale="log", xlim=(10, 4000), ylim=(0.1, 1e6))
+        partners.set(xscale="log", yscale="log", xlim=(10, 12_000), ylim=(0.1, 1e6))
         partners.set_yticks([none, 1, 100, 10_000], ["none", "1", "100", "10,000"])
         partners.minorticks_off()
-        partners.plot([10, 4000], [10, 4000], "--", color=INK, lw=1, label="as common as the word")
+        partners.plot(
+            [10, 12_000], [10, 12_000], "--", color=INK, lw=1, label="as common as the word"
+        )
         partners.set(xlabel="Uses of the word", ylabel="Uses of others in its column")
         partners.set_title(f"The {len(strongest)} strongest words")
         partners.legend(loc="upper left")
@@ -194,13 +196,13 @@ def hash_bits() -> Explorable:
         "before the collisions stop: as soon as the words with the largest weights outnumber the "
         "others in their columns.",
         alt="The share of words that collide stays near 100% up to 11 bits, but the skill lost is "
-        "almost nothing by 14. Beside it, a cloud of words sinks through a diagonal as bits are "
+        "almost nothing by 12. Beside it, a cloud of words sinks through a diagonal as bits are "
         "added, and settles on a floor that marks no collision.",
     )
 
 
 def strongest_words() -> Still:
-    """The reviews' largest weights, and how often a word must occur to get one."""
+    """The reports' largest weights, and how often a word must occur to get one."""
     X, y, words = _words()
     w, counts = FTRL().fit(X, y).coef_[0], X.sum(axis=0)
     order = np.argsort(w)
@@ -210,17 +212,18 @@ def strongest_words() -> Still:
     def draw(weights: Axes, kept: Axes) -> None:
         weights.barh(range(12), w[shown], color=[BLUE] * 6 + [ORANGE] * 6)
         weights.set_yticks(range(12), [words[j] for j in shown])
-        weights.set(xlabel="Weight (log odds of five stars)", title="The strongest words")
+        weights.set(xlabel="Weight (log odds of an effect)", title="The strongest words")
         kept.bar(range(6), [100 * np.mean(w[groups == k] != 0) for k in range(6)], color=GREY)
         kept.set_xticks(range(6), ["1", "2–3", "4–9", "10–29", "30–99", "100+"], fontsize=9)
-        kept.set(xlabel="Reviews that use the word", ylabel="Words with a weight (%)")
+        kept.set(xlabel="Reports that use the word", ylabel="Words with a weight (%)")
         kept.set(ylim=(0, 100), title="Which words are kept")
 
     return Still(
         draw,
         panels=2,
-        caption="The large weights make sense. But whether a word has a weight at all depends "
-        "mostly on how often it occurs.",
-        alt="Best, love and delicious have the largest positive weights; bad, but and not the "
-        "most negative. No word used once is kept, and most words used a hundred times are.",
+        caption="Most of the large weights make sense: “retd” is returned, “abtd” aborted and "
+        "“contd” continued. But whether a word has a weight at all depends mostly on how often "
+        "it occurs.",
+        alt="Retd (returned), aborted and landed are among the largest positive weights; day, no "
+        "and found are the most negative. No word used once is kept, and most words used a hundred times are.",
     )

@@ -19,9 +19,9 @@ _FIELDS, _USEFUL_FIELDS, _VALUES = 10, 5, 10**7
 
 @cache
 def ratings() -> tuple[sparse.csr_array, Vector]:
-    """The film ratings in time order, with a column for each user, film and list of genres."""
-    table, liked = datasets.load("movielens")
-    X = OneHotEncoder().fit_transform(table[["userId", "movieId", "genres"]])
+    """The ratings of lectures, with a column for each student, lecturer and department."""
+    table, liked = datasets.load("lectures")
+    X = OneHotEncoder().fit_transform(table)
     return sparse.csr_array(X), liked.to_numpy()
 
 

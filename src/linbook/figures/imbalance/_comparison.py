@@ -13,6 +13,7 @@ from sklearn import config_context
 from sklearn.metrics import roc_curve
 from sklearn.model_selection import RepeatedStratifiedKFold
 
+from linbook._progress import progress
 from linbook.explore import GREEN, GREY, PURPLE, Still
 from linbook.figures._drawing import dots
 from linbook.figures.imbalance._pipelines import (
@@ -145,10 +146,11 @@ def compare_remedies(
             f"y has {labels.sum()}: each fold tests on one, and SMOTE trains on {FEWEST_FOR_SMOTE}."
         )
     splits = RepeatedStratifiedKFold(n_splits=folds, n_repeats=repeats, random_state=0)
+    numbered = enumerate(splits.split(features, labels))
     with config_context(skip_parameter_validation=True):  # they are ours, or checked above
         rows = [
             row
-            for fold, (train, test) in enumerate(splits.split(features, labels))
+            for fold, (train, test) in progress(numbered, "Comparing remedies", folds * repeats)
             for row in _one_fold(features, labels, train, test, l2, fold)
         ]
     return Comparison(pd.DataFrame(rows).set_index(["remedy", "fold"]), folds, names[1])

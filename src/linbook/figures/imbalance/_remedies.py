@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
+from linbook._progress import progress, working
 from linbook.explore import BLUE, GREY, INK, ORANGE, PURPLE, Choice, Explorable, Slider, flag
 from linbook.figures._drawing import here, key
 from linbook.figures.imbalance import _fraud as fraud
@@ -157,6 +158,7 @@ def remedies(
     is_plane = split.common.shape[1] == 2
 
     @cache
+    @working("Fitting")
     def fit(remedy: str, ratio: int) -> tuple[Vector, float]:
         return fraud.raw_weights(fit_remedy(remedy, *split.training(ratio), l2))
 
@@ -169,7 +171,8 @@ def remedies(
         return _measure(split, ratio, w, b, score_threshold(remedy, labels))
 
     def curve(remedy: str, measure: str) -> list[float]:
-        return [getattr(outcome_of(remedy, ratio), measure, np.nan) for ratio in ratios]
+        each_ratio = progress(ratios, "Fitting at each ratio")
+        return [getattr(outcome_of(remedy, ratio), measure, np.nan) for ratio in each_ratio]
 
     def setup(data: Axes, calibration: Axes, recall: Axes, precision: Axes) -> None:
         if is_plane:

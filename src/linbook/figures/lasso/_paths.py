@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from linbook import datasets
+from linbook._progress import working
 from linbook.explore import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, Explorable, Slider, Still
 from linbook.figures._drawing import dots, here, key
 from linbook.figures._own_data import with_quantities
@@ -42,6 +43,7 @@ def _ridge_with_the_same_errors(X: Matrix, y: Vector, weights: Matrix) -> Matrix
     return candidates[np.abs(theirs - wanted[:, None]).argmin(axis=1)]
 
 
+@working("Fitting the lasso path")
 def path(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorable:
     """The lasso path of the diabetes data, or of your own X and y, beside ridge.
 

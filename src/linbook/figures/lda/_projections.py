@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from linbook import LDA, datasets
+from linbook._progress import working
 from linbook.explore import INK, Explorable, Slider, Still
 from linbook.figures._drawing import COLOURS, MARKERS, class_dots, here, key
 from linbook.figures.lda._shared import (
@@ -21,6 +22,7 @@ from linbook.maths.lda import fisher_directions, fisher_ratio, scatter_matrices
 from linbook.maths.svd import compact_svd
 
 
+@working("Finding Fisher's direction")
 def projection(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorable:
     """Turn a direction by hand, and watch the classes' histograms and Fisher's ratio.
 
@@ -82,6 +84,7 @@ def projection(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explor
     )
 
 
+@working("Finding the directions")
 def two_views(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Still:
     """The data along their leading principal components, and along Fisher's directions.
 

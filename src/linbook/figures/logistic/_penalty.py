@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from linbook import datasets
+from linbook._progress import working
 from linbook.explore import (
     GREEN,
     GREY,
@@ -123,6 +124,7 @@ def penalty_and_rate(X: ArrayLike | None = None, y: ArrayLike | None = None) -> 
     low, high = low - 0.08 * (high - low), high + [0.1, 0.3] * (high - low)  # room for the legend
 
     @cache
+    @working("Descending")
     def descend(l2: float, eta: float) -> tuple[Matrix, Vector]:
         """The path, and the objective's height above its minimum along it."""
         objective = logistic_objective(points, labels, l2)

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from linbook import datasets
+from linbook._progress import working
 from linbook.explore import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, Explorable, Slider, Still
 from linbook.figures._drawing import bowl, dots, here, key, star, straight_line
 from linbook.figures._samples import correlated_pair, uncorrelated_columns
@@ -30,6 +31,7 @@ def _steps_for_three_digits(kappa: Vector) -> Vector:
     return np.ceil(np.log(1e-3) / log_rate)
 
 
+@working("Fitting the ridge path")
 def coefficient_path(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorable:
     """The weights, the condition number and the cost of gradient descent, against λ.
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import KFold
 
 from linbook import datasets
+from linbook._progress import working
 from linbook.explore import BLUE, GREEN, GREY, ORANGE, RED, Explorable, Slider, Still, flag
 from linbook.figures._drawing import dots, here, star, straight_line
 from linbook.figures.ridge._shared import (
@@ -45,6 +46,7 @@ def _training_meats() -> tuple[ArrayLike, ArrayLike]:
     return X[distinct][is_training], y[distinct][is_training]
 
 
+@working("Cross-validating")
 def validation_curve(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorable:
     """Training, five-fold and leave-one-out errors against λ, and each left-out prediction.
 
