@@ -50,8 +50,8 @@ def ten_customers() -> Still:
         draw,
         panels=2,
         caption="The ten customers, taken from the top of the list. In the ROC grid, each "
-        "cell pairs a patient (its row) with another customer (its column), and is shaded if the patient "
-        "came first. For AP, each patient adds a column as tall as the precision so far.",
+        "cell pairs a patient (its row) with another customer (its column), and is shaded if the "
+        "patient came first. For AP, each patient adds a column as tall as the precision so far.",
         alt="A staircase crosses a grid of four rows and six columns, with 19 cells below it. "
         "Beside it stand four columns, of heights 1, 2/3, 3/4 and 4/7.",
     )

@@ -125,8 +125,8 @@ def learning_rates() -> Explorable:
         setup=setup,
         draw=draw,
         panels=2,
-        caption="Online gradient descent on the ratings of lectures, with no penalty. The shared rate "
-        "needs a far larger α, and even at its best it does worse.",
+        caption="Online gradient descent on the ratings of lectures, with no penalty. The shared "
+        "rate needs a far larger α, and even at its best it does worse.",
         alt="Two learning curves, and their final losses as two valleys over α. The valley for a "
         "rate each is deeper, near 0.5; that for one rate is near 5.",
     )
@@ -225,5 +225,6 @@ def strongest_words() -> Still:
         "“contd” continued. But whether a word has a weight at all depends mostly on how often "
         "it occurs.",
         alt="Retd (returned), aborted and landed are among the largest positive weights; day, no "
-        "and found are the most negative. No word used once is kept, and most words used a hundred times are.",
+        "and found are the most negative. No word used once is kept, and most words used a hundred "
+        "times are.",
     )
