@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from linbook.estimators._arguments import checked_flag
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_flag
 
 
 class LinearRegressor(RegressorMixin, BaseEstimator):

@@ -9,9 +9,9 @@ from scipy.linalg import eigh
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
-from linbook.estimators._arguments import checked_count, checked_flag, checked_number
 from linbook.estimators._warnings import warn_if_not_unique
 from linbook.maths._arrays import Indices, Matrix, Vector
+from linbook.maths._checks import checked_count, checked_flag, checked_number
 from linbook.maths._principal_axes import principal_axes
 from linbook.maths.descent import gradient_descent
 from linbook.maths.newton import lbfgs, newton

@@ -5,9 +5,8 @@ import warnings
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
+from linbook.estimators._listing import listed
 from linbook.maths._arrays import Indices
-
-_MOST_COLUMNS_NAMED = 8
 
 
 class RankWarning(UserWarning):
@@ -35,13 +34,16 @@ def warn_if_not_unique(
     if m < parameters:
         cause = f"there are fewer rows ({m}) than parameters ({parameters})"
     else:
-        names = getattr(model, "feature_names_in_", range(d))
-        listed = [repr(names[j]) for j in undetermined[:_MOST_COLUMNS_NAMED]]
-        more = ", ..." if len(undetermined) > len(listed) else ""
-        cause = f"these columns are constant or linearly dependent: {', '.join(listed)}{more}"
+        names = named_columns(model, undetermined)
+        cause = f"these columns are constant or linearly dependent: {names}"
     warnings.warn(
         f"The weights are not unique (rank {rank} with {d} features) because {cause}. "
         f"coef_ is the minimum-norm solution. Drop redundant columns, or {cure}.",
         RankWarning,
         stacklevel=depth + 2,
     )
+
+
+def named_columns(model: BaseEstimator, places: Indices) -> str:
+    names = getattr(model, "feature_names_in_", range(model.n_features_in_))
+    return listed((repr(names[j]) for j in places), cut="{items}, ...")

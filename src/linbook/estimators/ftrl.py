@@ -15,10 +15,10 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from linbook.estimators._arguments import checked_flag, checked_number
 from linbook.estimators._classifier import LinearClassifier, check_labels, numbered_classes
 from linbook.estimators._sparse import LARGEST, checked_rows
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_flag, checked_number
 from linbook.maths.ftrl import Settings, compiled, weight
 
 _LARGEST_MOVE = 100  # of a score in one step, in log odds

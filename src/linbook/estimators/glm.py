@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
-from linbook.estimators._arguments import checked_count, checked_number
 from linbook.estimators._base import LinearRegressor
 from linbook.estimators._classifier import checked_sample_weight
 from linbook.estimators._iterative import (
@@ -21,6 +20,7 @@ from linbook.estimators._iterative import (
 from linbook.estimators._log_loss import Problem
 from linbook.estimators._warnings import SeparationWarning
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_count, checked_number
 from linbook.maths._zero_counts import zeros_can_vanish
 from linbook.maths.glm import _family_for
 from linbook.maths.newton import newton

@@ -9,7 +9,6 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from linbook.estimators._arguments import checked_count, checked_flag, checked_number
 from linbook.estimators._base import LinearRegressor
 from linbook.estimators._classifier import (
     ClassWeight,
@@ -19,6 +18,7 @@ from linbook.estimators._classifier import (
 )
 from linbook.estimators._iterative import TOL, optimise, warn_if_unfinished
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_count, checked_flag, checked_number
 from linbook.maths.kernels import (
     _check_penalty,
     gaussian_kernel,

@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from linbook.estimators._arguments import checked_number
 from linbook.estimators._base import LinearRegressor
-from linbook.estimators._warnings import RankWarning
+from linbook.estimators._warnings import RankWarning, named_columns
 from linbook.estimators.least_squares import unpenalised_fit
 from linbook.estimators.ridge import Ridge
 from linbook.maths._arrays import Indices, Matrix, Vector
+from linbook.maths._checks import checked_number
 from linbook.maths._lasso_problem import Problem
 from linbook.maths._lasso_solver import check_stopping_rule, descend, objective
 from linbook.maths._lasso_ties import break_ties
-
-_MOST_COLUMNS_NAMED = 8
 
 
 class _SparseRegressor(LinearRegressor):
@@ -65,13 +63,10 @@ class _SparseRegressor(LinearRegressor):
         self.coef_, self.intercept_, self.history_ = w, problem.intercept(w), np.array(history)
 
     def _tie_message(self, tied: Indices) -> str:
-        names = getattr(self, "feature_names_in_", range(self.n_features_in_))
-        listed = ", ".join(repr(names[j]) for j in tied[:_MOST_COLUMNS_NAMED])
-        more = ", ..." if len(tied) > _MOST_COLUMNS_NAMED else ""
         return (
-            f"The weights are not unique because these columns are linearly dependent: "
-            f"{listed}{more}. coef_ is the minimiser of minimum norm. Drop redundant columns, "
-            "or use ElasticNet with l2 > 0."
+            "The weights are not unique because these columns are linearly dependent: "
+            f"{named_columns(self, tied)}. coef_ is the minimiser of minimum norm. Drop redundant "
+            "columns, or use ElasticNet with l2 > 0."
         )
 
 

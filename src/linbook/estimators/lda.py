@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from linbook.estimators._arguments import checked_count, checked_number
 from linbook.estimators._classifier import LinearClassifier, numbered_classes
 from linbook.estimators._warnings import SeparationWarning
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_count, checked_number
 from linbook.maths._discriminants import discriminants
 
 

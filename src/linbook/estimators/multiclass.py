@@ -10,9 +10,9 @@ from sklearn.utils import Tags, _safe_indexing, assert_all_finite, get_tags, ind
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from linbook.estimators._arguments import checked_count
 from linbook.estimators._classifier import ScoringClassifier, numbered_classes
 from linbook.maths._arrays import EPSILON, Matrix, Vector
+from linbook.maths._checks import checked_count
 from linbook.maths.codes import decode, one_vs_one_code, one_vs_rest_code, random_code
 from linbook.maths.softmax import softmax
 

@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linbook.estimators._arguments import checked_number
 from linbook.estimators._base import LinearRegressor
 from linbook.estimators.least_squares import unpenalised_fit
+from linbook.maths._checks import checked_number
 from linbook.maths.ridge import ridge_path, ridge_weights
 
 

@@ -10,9 +10,8 @@ from pandas.api.types import is_complex_dtype, is_numeric_dtype
 from scipy.sparse import issparse
 from sklearn.utils.validation import check_X_y
 
+from linbook.estimators._listing import listed
 from linbook.maths._arrays import Matrix, Vector
-
-_MOST_NAMED = 8
 
 
 def with_quantities(
@@ -71,6 +70,4 @@ def _is_number(column: pd.Series) -> bool:
 
 
 def _named(columns: Iterable[Hashable]) -> str:
-    names = list(columns)
-    more = len(names) - _MOST_NAMED
-    return f"{names[:_MOST_NAMED]}" + (f" and {more:,} more" if more > 0 else "")
+    return listed(map(repr, columns), "[{items}]", "[{items}] and {more:,} more")

@@ -4,13 +4,13 @@ Each round checks every feature, then sweeps over the few that matter. Sweeps fi
 quickly but crawl along troughs, so a round that does not settle ends with a linear solve.
 """
 
-from numbers import Integral, Real
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_solve, qr, svd
 
 from linbook.maths._arrays import EPSILON, Indices, Matrix, Vector
+from linbook.maths._checks import checked_count, checked_number
 from linbook.maths._lasso_problem import Problem, safe_cholesky
 from linbook.maths._lasso_sweep import compiled
 
@@ -26,10 +26,8 @@ class Descent(NamedTuple):
 
 
 def check_stopping_rule(tol: float, max_iter: int) -> None:
-    if isinstance(tol, bool) or not isinstance(tol, Real) or not 0 <= tol < np.inf:
-        raise ValueError(f"tol must be a finite number, 0 or more, not {tol!r}.")
-    if isinstance(max_iter, bool) or not isinstance(max_iter, Integral) or max_iter < 1:
-        raise ValueError(f"max_iter must be a whole number, 1 or more, not {max_iter!r}.")
+    checked_number("tol", tol)
+    checked_count("max_iter", max_iter)
 
 
 def objective(r: Vector, w: Vector, l1: float, l2: float) -> float:

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from linbook.maths._arrays import Matrix
-from linbook.maths.optimisation import _check_count
+from linbook.maths._checks import checked_count as _check_count
 
 __all__ = ["decode", "minimum_distance", "one_vs_one_code", "one_vs_rest_code", "random_code"]
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from linbook.maths._arrays import Matrix, Vector
-from linbook.maths.optimisation import Objective, Run, _begin, _check_count, _is_finite, _run
+from linbook.maths._checks import checked_count, checked_number
+from linbook.maths.optimisation import Objective, Run, _begin, _is_finite, _run
 
 __all__ = ["gradient_descent", "stochastic_descent"]
 
@@ -106,28 +107,20 @@ def _ends_past_the_limit(
 
 
 def _check_descent(eta: float, steps: int, tol: float, momentum: float) -> None:
-    _check_rate(eta)
-    _check_count("steps", steps, 0)
-    if not tol >= 0:
-        raise ValueError(f"tol must be 0 or more, not {tol}.")
-    if not 0 <= momentum < 1:
-        raise ValueError(f"momentum must be at least 0 and below 1, not {momentum}.")
+    checked_number("The learning rate eta", eta, positive=True)
+    checked_count("steps", steps, 0)
+    checked_number("tol", tol)
+    checked_number("momentum", momentum, below=1)
 
 
 def _check_stochastic(
     A: Matrix, y: Vector, eta: float, batch_size: int, epochs: int, decay: float
 ) -> None:
-    _check_rate(eta)
-    _check_count("batch_size", batch_size, 1)
-    _check_count("epochs", epochs, 0)
-    if not 0 <= decay < np.inf:
-        raise ValueError(f"decay must be finite and 0 or more, not {decay}.")
+    checked_number("The learning rate eta", eta, positive=True)
+    checked_count("batch_size", batch_size, 1)
+    checked_count("epochs", epochs, 0)
+    checked_number("decay", decay)
     if not len(A) == len(y) > 0:
         raise ValueError(f"A and y need the same rows, at least one, not {len(A)} and {len(y)}.")
     if hasattr(A, "iloc") or hasattr(y, "iloc"):
         raise TypeError("A and y must be arrays, since pandas indexes by label: use .to_numpy().")
-
-
-def _check_rate(eta: float) -> None:
-    if not 0 < eta < np.inf:
-        raise ValueError(f"The learning rate eta must be positive and finite, not {eta}.")

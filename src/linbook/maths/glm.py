@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import logit
 
 from linbook.maths._arrays import Matrix, Vector, matrix_and_vector
+from linbook.maths._checks import checked_number
 from linbook.maths.least_squares import with_ones
 from linbook.maths.logistic import log_loss, sigmoid
 from linbook.maths.objective import LinearObjective, Loss
@@ -36,8 +37,7 @@ def poisson_loss(z: Vector, y: Vector) -> tuple[Vector, Vector, Vector]:
 def glm_objective(X: Matrix, y: Vector, family: str, l2: float = 0.0) -> LinearObjective:
     """The family's mean loss plus (l2 / 2)‖w‖², as a function of θ = (b, w)."""
     A, y = matrix_and_vector(with_ones(X), y)
-    if not 0 <= l2 < np.inf:
-        raise ValueError(f"l2 must be a finite number, 0 or more, not {l2!r}.")
+    checked_number("l2", l2)
     loss = _family_for(family, y).loss
     return LinearObjective(loss, A, y, np.r_[0.0, np.full(A.shape[1] - 1, l2)])
 

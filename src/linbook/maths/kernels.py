@@ -5,6 +5,7 @@ from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh
 from scipy.spatial.distance import cdist
 
 from linbook.maths._arrays import EPSILON, Matrix, Vector, matrix_and_vector
+from linbook.maths._checks import checked_number
 
 __all__ = ["gaussian_kernel", "kernel_features", "kernel_ridge", "polynomial_kernel"]
 
@@ -93,8 +94,7 @@ def _checked_gram(G: Matrix) -> Matrix:
 
 def _check_penalty(G: Matrix, l2: float) -> None:
     """Rounding moves G's eigenvalues by about ε tr G, which mλ has to outweigh."""
-    if not 0 < l2 < np.inf:
-        raise ValueError(f"l2 must be a finite number above 0, not {l2}.")
+    checked_number("l2", l2, positive=True)
     size = np.mean(G.diagonal())
     if l2 < (least := EPSILON * size / _MOST_ROUNDING):
         raise ValueError(

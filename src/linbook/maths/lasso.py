@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from linbook.maths import _lasso_sweep
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_flag, checked_number
 from linbook.maths._lasso_problem import Problem
 from linbook.maths._lasso_solver import check_stopping_rule, descend
 
@@ -102,15 +103,12 @@ def _checked_fit(X: Matrix, y: Vector, w: Vector, l1: float) -> tuple[Matrix, Ve
     w = np.asarray(w, dtype=float)
     if w.shape != X.shape[1:] or not np.isfinite(w).all():
         raise ValueError(f"w must hold one finite weight for each of the {X.shape[1]} columns.")
-    if not 0 < l1 < np.inf:
-        raise ValueError(f"The duality gap needs a finite l1 above 0, not {l1!r}.")
+    checked_number("For a duality gap, l1", l1, positive=True)
     return X, y, w
 
 
-def _check_path(l1s: Vector, l2: float, fit_intercept: object) -> None:
-    if not isinstance(fit_intercept, bool | np.bool_):
-        raise ValueError(f"fit_intercept must be True or False, not {fit_intercept!r}.")
+def _check_path(l1s: Vector, l2: float, fit_intercept: bool) -> None:
+    checked_flag("fit_intercept", fit_intercept)
     if l1s.ndim != 1 or not np.all((l1s > 0) & (l1s < np.inf)):
         raise ValueError("l1s must list finite penalties above 0; for l1 = 0, use ridge.")
-    if not 0 <= l2 < np.inf:
-        raise ValueError(f"l2 must be a finite number, 0 or more, not {l2!r}.")
+    checked_number("l2", l2)

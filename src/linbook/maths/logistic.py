@@ -3,6 +3,7 @@
 import numpy as np
 
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_number
 from linbook.maths.least_squares import with_ones
 from linbook.maths.objective import LinearObjective
 
@@ -30,9 +31,7 @@ def logistic_objective(X: Matrix, y: Vector, l2: float = 0.0) -> LinearObjective
     A, y = with_ones(X), np.asarray(y)
     if y.shape != (len(A),) or not np.isin(y, [0, 1]).all():
         raise ValueError("y must hold one label, 0 or 1, for each row of X.")
-    if not 0 <= l2 < np.inf:
-        raise ValueError(f"l2 must be finite and 0 or more, not {l2}.")
-    penalties = np.full(A.shape[1], float(l2))
+    penalties = np.full(A.shape[1], checked_number("l2", l2))
     penalties[0] = 0  # the intercept goes free
     return LinearObjective(log_loss, A, y, penalties)
 

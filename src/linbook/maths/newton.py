@@ -8,7 +8,8 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
 from linbook.maths._arrays import Matrix, Vector
-from linbook.maths.optimisation import Objective, Run, _begin, _check_count, _is_finite, _run
+from linbook.maths._checks import checked_count, checked_number
+from linbook.maths.optimisation import Objective, Run, _begin, _is_finite, _run
 
 __all__ = ["backtrack", "lbfgs", "lbfgs_direction", "newton"]
 
@@ -48,7 +49,7 @@ def lbfgs(
 
     Scale the features first: in very unequal units it may stall or run out of steps.
     """
-    _check_count("memory", memory, 1)
+    checked_count("memory", memory, 1)
     pairs: deque[tuple[Vector, Vector]] = deque(maxlen=memory)
     last: list[Vector] = []
 
@@ -110,9 +111,8 @@ def _follow(
     A guessed curvature can be far too great for a parameter in other units, whose step is then
     tiny however wrong it is. So each entry of the gradient must also be far below its own peak.
     """
-    _check_count("steps", steps, 0)
-    if not tol >= 0:
-        raise ValueError(f"tol must be 0 or more, not {tol}.")
+    checked_count("steps", steps, 0)
+    checked_number("tol", tol)
     theta, loss, gradient = _begin(objective, start)
     path, losses, noise = [theta], [loss], _ROUNDING * np.abs(gradient).max()
     peaks = np.abs(gradient)

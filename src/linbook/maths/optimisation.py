@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -67,8 +66,3 @@ def _run(path: list[Vector], losses: list[float], outcome: Outcome) -> Run:
 
 def _is_finite(theta: Vector, loss: float, gradient: Vector) -> bool:
     return bool(np.isfinite(loss) and np.isfinite(theta).all() and np.isfinite(gradient).all())
-
-
-def _check_count(name: str, count: int, least: int) -> None:
-    if not isinstance(count, Integral) or count < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {count!r}.")

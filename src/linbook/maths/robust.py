@@ -9,6 +9,7 @@ from scipy.linalg import solve_triangular
 from scipy.optimize import linprog
 
 from linbook.maths._arrays import EPSILON, Matrix, Vector
+from linbook.maths._checks import checked_number
 from linbook.maths._factorisation import Factorisation
 from linbook.maths.least_squares import normal_equations
 
@@ -127,8 +128,7 @@ def _checked_data(A: Matrix, y: Vector) -> tuple[Matrix, Vector]:
 
 
 def _check_delta(delta: float) -> None:
-    if not 0 < delta < np.inf:
-        raise ValueError(f"delta must be a finite number above 0, not {delta!r}.")
+    checked_number("delta", delta, positive=True)
 
 
 def _check_above_rounding(delta: float, predictions: Vector) -> None:
