@@ -30,7 +30,7 @@ def main() -> None:
     y = X @ rng.normal(scale=0.2, size=100) > rng.logistic(size=len(X))
     for l2, C in (0.0, np.inf), (1 / len(y), 1.0):
         peer = linear_model.LogisticRegression(C=C, solver="newton-cholesky", tol=1e-8)
-        _race(f"Newton, 60,000 × 100, l2 = {l2:.2g}", LogisticRegression(l2), peer, X, y, 1.2)
+        _race(f"Newton, 60,000 × 100, l2 = {l2:.2g}", LogisticRegression(l2), peer, X, y, 0.8)
     _race("LDA, 60,000 × 100", LDA(), LinearDiscriminantAnalysis(), X, y, 0.33)
 
     pixels, digit = (table.to_numpy() for table in datasets.load("digits"))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
+from linbook._progress import working
 from linbook.diagnosis._classes import class_findings
 from linbook.diagnosis._columns import column_findings
 from linbook.diagnosis._report import Report
@@ -34,8 +35,9 @@ def diagnose(
     task : by default y holds classes if it is text, categories, or at most 20 whole numbers that
         repeat. Say "regression" for counts or ratings.
     """
-    table = read_table(X, y, task)
-    findings = list(table.findings)
-    if len(table.X):
-        findings += [*column_findings(table), *class_findings(table)]
+    with working("diagnose"):
+        table = read_table(X, y, task)
+        findings = list(table.findings)
+        if len(table.X):
+            findings += [*column_findings(table), *class_findings(table)]
     return Report(table.summary, tuple(findings))

@@ -1,42 +1,63 @@
 """Findings, as text and as HTML."""
 
 import textwrap
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from html import escape
 
-_MOST_LISTED = 8
-_CHAPTERS = {
-    1: "Least squares",
-    2: "Projection",
-    4: "Conditioning",
-    5: "Gradient descent",
-    6: "Ridge",
-    8: "Logistic regression",
-    10: "LDA",
-    12: "Evaluation",
-    13: "Imbalance",
-    15: "Features",
-}
+from linbook.diagnosis._words import Phrase, counted
+
+
+class _Text:
+    """A dataclass field that is given a phrase, and is put into words each time that it is read."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, instance: object, phrase: Phrase) -> None:
+        vars(instance)[self._name] = phrase
+
+    def __get__(self, instance: object, owner: type) -> str:
+        if instance is None:
+            raise AttributeError(self._name)  # tells dataclasses that there is no default
+        return str(vars(instance)[self._name])
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str
-    evidence: str
-    cure: str
-    chapter: int
+    kind: str  # a stable id, in any language
+    evidence: _Text = _Text()
+    cure: _Text = _Text()
+    chapter: int  # type: ignore[misc]  # mypy takes `_Text()` for a default
     columns: tuple[Hashable, ...] = ()
 
+    def _title(self) -> str:
+        return str(Phrase(f"{self.kind}.title"))
+
     def _parts(self) -> dict[str, str]:
-        reading = f"chapter {self.chapter} ({_CHAPTERS[self.chapter]})"
-        return {"Evidence": self.evidence, "Cure": self.cure, "Read": reading}
+        title = Phrase(f"chapter.{self.chapter}")
+        reading = str(Phrase("report.chapter", number=self.chapter, title=title))
+        parts = {"evidence": self.evidence, "cure": self.cure, "read": reading}
+        return {str(Phrase(f"report.{part}")): text for part, text in parts.items()}
+
+
+def found(
+    kind: str,
+    chapter: int,
+    columns: tuple[Hashable, ...] = (),
+    evidence: str = "evidence",
+    /,
+    **values: object,
+) -> Finding:
+    """`values` fill the templates of the kind. `evidence` picks among them, if it has several."""
+    phrases = Phrase(f"{kind}.{evidence}", **values), Phrase(f"{kind}.cure", **values)
+    return Finding(kind, *phrases, chapter, columns)
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    summary: str
-    findings: tuple[Finding, ...]
+    summary: _Text = _Text()
+    findings: tuple[Finding, ...]  # type: ignore[misc]
 
     def __len__(self) -> int:
         return len(self.findings)
@@ -50,7 +71,7 @@ class Report:
     def __repr__(self) -> str:
         lines = [textwrap.fill(self._headline(), 80)]
         for number, finding in enumerate(self, start=1):
-            lines += ["", f"{number}. {finding.kind.capitalize()}"]
+            lines += ["", f"{number}. {finding._title()}"]
             for label, text in finding._parts().items():
                 start = f"   {label + ':':10}"
                 lines.append(
@@ -60,7 +81,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         items = "".join(
-            f"<li><b>{finding.kind.capitalize()}</b>"
+            f"<li><b>{finding._title()}</b>"
             + "".join(
                 f'<div style="margin:.2em 0"><i>{label}:</i> {_as_text(text)}</div>'
                 for label, text in finding._parts().items()
@@ -74,23 +95,8 @@ class Report:
         )
 
     def _headline(self) -> str:
-        return f"{self.summary} {counted(len(self), 'finding') if self else 'Nothing found'}."
-
-
-def listed(items: Iterable[str]) -> str:
-    items = list(items)
-    more = f" and {len(items) - _MOST_LISTED:,} more" if len(items) > _MOST_LISTED else ""
-    return ", ".join(items[:_MOST_LISTED]) + more
-
-
-def quoted(value: object) -> str:
-    """A name or a value from the user's data, on one short line."""
-    text = repr(str(value)) if isinstance(value, str) else str(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+        findings = counted(len(self), "findings") if self else Phrase("report.nothing")
+        return str(Phrase("report.headline", summary=self.summary, findings=findings))
 
 
 def _as_text(text: str) -> str:

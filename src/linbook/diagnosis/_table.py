@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from pandas.api.types import is_complex_dtype, is_numeric_dtype, is_string_dtype
 from scipy.sparse import issparse
 
-from linbook.diagnosis._report import Finding, counted, listed, quoted
+from linbook.diagnosis._report import Finding, found
+from linbook.diagnosis._words import Listing, Phrase, counted, noted, quoted
 from linbook.maths._arrays import Indices, Matrix, Vector
 from linbook.maths._principal_axes import PrincipalAxes, principal_axes
 
@@ -26,7 +27,7 @@ class Table:
     y: Indices | None  # each row's place in `values`
     values: list[Any]  # the distinct targets
     has_classes: bool
-    summary: str
+    summary: Phrase
     findings: list[Finding]
 
     @cached_property
@@ -64,15 +65,18 @@ def read_table(X: ArrayLike, y: ArrayLike | None, task: str) -> Table:
     is_complete = np.isfinite(numbers).all(axis=1) & ~no_target
     places, values = (None, []) if target is None else pd.factorize(target[is_complete])
 
-    summary = f"{counted(len(frame), 'row')} and {counted(frame.shape[1], 'feature')}"
-    if target is not None:
-        summary += (
-            f"; y is read as {counted(len(values), 'class') if has_classes else 'a quantity'}"
-        )
+    size = {"rows": counted(len(frame), "rows"), "features": counted(frame.shape[1], "features")}
+    if target is None:
+        summary = Phrase("summary", **size)
+    else:
+        read_as = counted(len(values), "classes") if has_classes else Phrase("summary.quantity")
+        summary = Phrase("summary.with target", **size, target=read_as)
     if not is_complete.all() or len(kept) < frame.shape[1]:
-        summary += (
-            f". Further checks use {counted(is_complete.sum(), 'complete row')} and "
-            f"{counted(len(kept), 'numeric column')}"
+        summary = Phrase(
+            "summary.reduced",
+            whole=summary,
+            rows=counted(is_complete.sum(), "complete rows"),
+            columns=counted(len(kept), "numeric columns"),
         )
     return Table(
         numbers if is_complete.all() else numbers[is_complete],
@@ -81,7 +85,7 @@ def read_table(X: ArrayLike, y: ArrayLike | None, task: str) -> Table:
         places,
         list(values),
         has_classes,
-        f"{summary}.",
+        summary,
         [*_missing(frame, gaps, no_target), *_non_numeric(frame, texts)],
     )
 
@@ -140,41 +144,36 @@ def _holds_classes(target: pd.Series, task: str) -> bool:
 def _missing(frame: pd.DataFrame, gaps: np.ndarray, no_target: np.ndarray) -> list[Finding]:
     counts = gaps.sum(axis=0)
     names = tuple(frame.columns[counts > 0].tolist())
-    where = [f"{quoted(name)} ({n:,})" for name, n in zip(names, counts[counts > 0], strict=True)]
+    where = [
+        noted(quoted(name), f"{n:,}") for name, n in zip(names, counts[counts > 0], strict=True)
+    ]
     if no_target.any():
-        where.insert(0, f"the target ({no_target.sum():,})")
+        where.insert(0, noted(Phrase("missing values.target"), f"{no_target.sum():,}"))
     if not where:
         return []
     affected = np.sum(gaps.any(axis=1) | no_target)
-    evidence = f"Empty or infinite in {affected:,} of {len(frame):,} rows: {listed(where)}."
-    cure = (
-        "Replace any infinity with NaN, and drop rows that have no target. Fill the features "
-        "inside a pipeline, with SimpleImputer(add_indicator=True), so that the fill is learned "
-        "from training rows only."
-    )
-    return [Finding("missing values", evidence, cure, 12, names)]
+    return [
+        found(
+            "missing values", 12, names, affected=affected, rows=len(frame), places=Listing(where)
+        )
+    ]
 
 
 def _non_numeric(frame: pd.DataFrame, texts: Indices) -> list[Finding]:
     if not len(texts):
         return []
-    where = (f"{quoted(frame.columns[j])} ({_example(frame.iloc[:, j])})" for j in texts)
-    cure = (
-        "Turn categories into indicators with OneHotEncoder, dates into elapsed time, and numbers "
-        "stored as text into numbers with pandas.to_numeric."
-    )
-    names = tuple(frame.columns[texts].tolist())
-    return [Finding("non-numeric values", f"Not numbers: {listed(where)}.", cure, 15, names)]
+    where = Listing(noted(quoted(frame.columns[j]), _example(frame.iloc[:, j])) for j in texts)
+    return [found("non-numeric values", 15, tuple(frame.columns[texts].tolist()), places=where)]
 
 
-def _example(column: pd.Series) -> str:
+def _example(column: pd.Series) -> Phrase:
     """Prefer the value that keeps an otherwise numeric column from being read as one."""
     known = column.dropna()
     if known.empty:
-        return "empty"
+        return Phrase("example.empty")
     if is_string_dtype(known.dtype):
         culprits = known[pd.to_numeric(known.astype(str), errors="coerce").isna().to_numpy()]
         if culprits.empty:
-            return "numbers stored as text"
+            return Phrase("example.text")
         known = culprits
-    return f"such as {quoted(known.iloc[0])}"
+    return Phrase("example.value", value=quoted(known.iloc[0]))

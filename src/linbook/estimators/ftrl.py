@@ -1,6 +1,7 @@
 """Logistic regression on a stream, by FTRL-Proximal."""
 
 import warnings
+from contextlib import nullcontext
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
+from linbook._progress import working
 from linbook.estimators._classifier import LinearClassifier, check_labels, numbered_classes
 from linbook.estimators._sparse import LARGEST, checked_rows
 from linbook.maths._arrays import Matrix, Vector
@@ -22,6 +24,7 @@ from linbook.maths._checks import checked_flag, checked_number
 from linbook.maths.ftrl import Settings, compiled, weight
 
 _LARGEST_MOVE = 100  # of a score in one step, in log odds
+_QUICK_CHUNK = 10**6  # non-zeros; a stream of smaller chunks should not start a thread for each
 
 
 class FTRL(LinearClassifier):
@@ -165,7 +168,8 @@ class FTRL(LinearClassifier):
         if not self._state.flags.writeable:  # loaded as a read-only memory map
             self._state = np.array(self._state)
         X = rows.indptr, rows.indices, rows.data, int(np.diff(rows.indptr).max())
-        scores = learn(self._state, X, y.astype(float), settings, self._has_intercept)
+        with working("FTRL") if rows.nnz > _QUICK_CHUNK else nullcontext():
+            scores = learn(self._state, X, y.astype(float), settings, self._has_intercept)
         losses = np.logaddexp(0, np.where(y, -scores, scores))
         # cumsum adds strictly in order. The rounding of sum would depend on the chunks.
         self._total_loss = float(np.cumsum(np.r_[self._total_loss, losses])[-1])

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from linbook._progress import progress, working
 from linbook.estimators._base import LinearRegressor
 from linbook.estimators._classifier import (
     ClassWeight,
@@ -16,9 +17,11 @@ from linbook.estimators._classifier import (
     numbered_classes,
     row_weights,
 )
-from linbook.estimators._iterative import TOL, optimise, warn_if_unfinished
+from linbook.estimators._iterative import fit_iteratively
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._checks import checked_count, checked_flag, checked_number
+from linbook.maths._quick_objective import QuickObjective
+from linbook.maths._solve import TOL, Problem, Settings
 from linbook.maths.kernels import (
     _check_penalty,
     gaussian_kernel,
@@ -99,9 +102,12 @@ class _KernelModel(BaseEstimator):
         """Σ αᵢ k(xᵢ, x) for each row x, a block at a time so that any number of rows will fit."""
         check_is_fitted(self, "dual_coef_")
         rows = validate_data(self, X, dtype=np.float64, reset=False)
-        blocks = gen_batches(len(rows), _BLOCK_ENTRIES // len(self.X_fit_))
+        blocks = list(gen_batches(len(rows), _BLOCK_ENTRIES // len(self.X_fit_)))
         return np.concatenate(
-            [self._kernel(rows[b], self.X_fit_, self.width_) @ self.dual_coef_ for b in blocks]
+            [
+                self._kernel(rows[block], self.X_fit_, self.width_) @ self.dual_coef_
+                for block in progress(blocks, "Predicting")
+            ]
         )
 
 
@@ -163,9 +169,10 @@ class KernelRidge(_KernelModel, LinearRegressor):
         """Fit to X of shape (m, d) and y of shape (m,)."""
         self._check_arguments()
         rows, target = self._training_data(X, y)
-        G, width = self._gram(rows)
         level = target.mean() if self.fit_intercept else 0.0  # a large one would cost α its digits
-        self.dual_coef_, b = kernel_ridge(G, target - level, self.l2, self.fit_intercept)
+        with working(type(self).__name__):
+            G, width = self._gram(rows)
+            self.dual_coef_, b = kernel_ridge(G, target - level, self.l2, self.fit_intercept)
         self.intercept_, self.X_fit_, self.width_ = float(level + b), rows.copy(), width
         return self
 
@@ -197,7 +204,6 @@ class KernelLogisticRegression(_KernelModel, LinearClassifier):
     """
 
     _most_rows, _matrices_held, _linear_model = 5_000, 5, "LogisticRegression"
-    solver = "newton"
 
     def __init__(
         self,
@@ -228,9 +234,7 @@ class KernelLogisticRegression(_KernelModel, LinearClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to X of shape (m, d) and m labels. A weight of 2 counts a row twice."""
         self._check_arguments()
-        checked_number("tol", self.tol, positive=True)
-        if self.max_iter is not None:
-            checked_count("max_iter", self.max_iter)
+        settings = Settings("newton", self.tol, self.max_iter)
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         classes, numbers = numbered_classes(labels)
         if len(classes) > 2:
@@ -241,24 +245,25 @@ class KernelLogisticRegression(_KernelModel, LinearClassifier):
         weights = row_weights(classes, numbers, sample_weight, self.class_weight)
         counts = weights > 0
         rows, weights = rows[counts], weights[counts] / weights[counts].mean()
-        G, width = self._gram(rows, weights)
-        _check_penalty(G, self.l2)
+        with working(type(self).__name__):
+            G, width = self._gram(rows, weights)
+            _check_penalty(G, self.l2)
+            # Rows of about unit length make `tol` an error in the scores, whatever the kernel.
+            size = np.mean(G.diagonal()) or 1.0
+            G /= size
+            A = np.column_stack([np.full(len(G), float(self.fit_intercept)), kernel_features(G)])
+            del G
+            # An unwanted intercept has a column of zeros, and a penalty that holds it at 0.
+            l2 = self.l2 / size
+            penalties = np.r_[float(not self.fit_intercept), np.full(A.shape[1] - 1, l2)]
+            objective = QuickObjective(
+                log_loss, A, numbers[counts].astype(float), penalties, weights
+            )
+            theta = fit_iteratively(self, Problem(objective, np.zeros(A.shape[1])), settings)
 
-        # Rows of about unit length, so that `tol` is an error in the scores whatever the kernel.
-        size = np.mean(G.diagonal()) or 1.0
-        G /= size
-        A = np.column_stack([np.full(len(G), float(self.fit_intercept)), kernel_features(G)])
-        del G
-        # An intercept that is not wanted has a column of zeros, and a penalty that holds it at 0.
-        penalties = np.r_[float(not self.fit_intercept), np.full(A.shape[1] - 1, self.l2 / size)]
-        objective = LinearObjective(log_loss, A, numbers[counts].astype(float), penalties, weights)
-        run = optimise(self, objective, np.zeros(A.shape[1]))
-        warn_if_unfinished(self, run)
-
-        self.dual_coef_ = _dual_coefficients(objective, run.theta, self.l2 / size) / size
-        self.intercept_, self.X_fit_, self.width_ = run.theta[:1].copy(), rows, width
-        self.classes_, self.history_ = classes, run.losses
-        self.converged_, self.n_iter_ = run.outcome == "converged", run.steps
+        self.dual_coef_ = _dual_coefficients(objective, theta, l2) / size
+        self.intercept_, self.X_fit_, self.width_ = theta[:1].copy(), rows, width
+        self.classes_ = classes
         return self
 
     def decision_function(self, X: ArrayLike) -> Vector:

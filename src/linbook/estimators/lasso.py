@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
+from linbook._progress import working
 from linbook.estimators._base import LinearRegressor
 from linbook.estimators._warnings import RankWarning, named_columns
 from linbook.estimators.least_squares import unpenalised_fit
@@ -29,7 +30,8 @@ class _SparseRegressor(LinearRegressor):
         check_stopping_rule(self.tol, self.max_iter)
         features, target = self._training_data(X, y)
         if l1 > 0:
-            self._descend(features, target, l1, l2)
+            with working(type(self).__name__):
+                self._descend(features, target, l1, l2)
             return self
         if l2 > 0:
             ridge = Ridge(l2, self.fit_intercept).fit(features, target)

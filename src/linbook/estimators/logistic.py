@@ -4,12 +4,14 @@ import numpy as np
 from sklearn.utils import Tags
 
 from linbook.estimators._classifier import ClassWeight
-from linbook.estimators._iterative import TOL, Coordinates
-from linbook.estimators._log_loss import LogLossClassifier, Problem
+from linbook.estimators._log_loss import LogLossClassifier
 from linbook.maths._arrays import Indices, Matrix, Vector
-from linbook.maths.logistic import log_loss
-from linbook.maths.objective import LinearObjective
-from linbook.maths.softmax import SoftmaxObjective
+from linbook.maths._problems import (
+    ClassProblem,
+    logistic_problem,
+    softmax_problem,
+)
+from linbook.maths._solve import TOL
 
 
 class LogisticRegression(LogLossClassifier):
@@ -67,19 +69,15 @@ class LogisticRegression(LogLossClassifier):
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _problem(self, X: Matrix, y: Indices, weights: Vector | None) -> Problem:
+    def _problem(self, X: Matrix, y: Indices, weights: Vector) -> ClassProblem:
         if y.max() > 1:
             raise ValueError(
                 f"Only binary classification is supported. y has {y.max() + 1} classes: use "
                 "SoftmaxRegression, or wrap this model in OneVsRest or OneVsOne."
             )
-        at = Coordinates.of(self, X, weights, curvature=1 / 4)
-        objective = _RoundAtZero(
-            log_loss, at.A, y.astype(float), at.penalties, 1.0 if weights is None else weights
-        )
-        return Problem(at, objective, y, np.zeros(len(at.penalties)))
+        return logistic_problem(X, y, weights, self.l2, self.fit_intercept)
 
-    def _add_uncertainty(self, problem: Problem, theta: Vector, rows: float) -> None:
+    def _add_uncertainty(self, problem: ClassProblem, theta: Vector, rows: float) -> None:
         stderr = np.full(self.n_features_in_ + 1, np.nan)
         if self.converged_ and not self.l2 and self.class_weight is None:
             stderr = problem.coordinates.standard_errors(rows * problem.objective.hessian(theta))
@@ -121,24 +119,5 @@ class SoftmaxRegression(LogLossClassifier):
         self.max_iter = max_iter
         self.learning_rate = learning_rate
 
-    def _problem(self, X: Matrix, y: Indices, weights: Vector | None) -> Problem:
-        at = Coordinates.of(self, X, weights, curvature=1 / 2)
-        objective = _CentredSoftmax(at.A, y, at.penalties, 1.0 if weights is None else weights)
-        return Problem(at, objective, y, np.zeros((y.max() + 1) * len(at.penalties)))
-
-
-class _RoundAtZero(LinearObjective):
-    def hessian(self, theta: Vector) -> Matrix:
-        """At zero every row has the curvature that `Coordinates` was scaled for."""
-        return super().hessian(theta) if theta.any() else np.eye(len(theta))
-
-
-class _CentredSoftmax(SoftmaxObjective):
-    def hessian(self, theta: Vector) -> Matrix:
-        """Adding one vector to every class's parameters changes nothing, so H is singular.
-
-        No gradient points that way, so curvature there makes H invertible and alters no step.
-        """
-        H, p = super().hessian(theta), self.A.shape[1]
-        classes = len(theta) // p
-        return H + np.mean(np.diag(H)) * np.kron(np.ones((classes, classes)), np.eye(p)) / classes
+    def _problem(self, X: Matrix, y: Indices, weights: Vector) -> ClassProblem:
+        return softmax_problem(X, y, weights, self.l2, self.fit_intercept)

@@ -10,6 +10,7 @@ from sklearn.utils import Tags, _safe_indexing, assert_all_finite, get_tags, ind
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from linbook._progress import progress, working
 from linbook.estimators._classifier import ScoringClassifier, numbered_classes
 from linbook.maths._arrays import EPSILON, Matrix, Vector
 from linbook.maths._checks import checked_count
@@ -31,14 +32,19 @@ class _CodedClassifier(MetaEstimatorMixin, ScoringClassifier):
         assert_all_finite(labels, input_name="y")
         classes, numbers = numbered_classes(labels)
         code = self._code(len(classes))
-        self.estimators_ = [self._fit_sides(rows, sides) for sides in code[numbers].T]
+        with working(type(self).__name__):
+            self.estimators_ = [
+                self._fit_sides(rows, sides) for sides in progress(code[numbers].T, "Copies")
+            ]
         self.classes_, self.code_ = classes, code
         return self
 
     def decision_function(self, X: ArrayLike) -> Matrix:
         """A score for each class; with two classes, one score, for `classes_[1]`."""
         check_is_fitted(self, "estimators_")
-        scores = np.column_stack([_score(estimator, X) for estimator in self.estimators_])
+        scores = np.column_stack(
+            [_score(estimator, X) for estimator in progress(self.estimators_, "Predicting")]
+        )
         validate_data(self, X, reset=False, skip_check_array=True)
         return scores[:, 0] if len(self.classes_) == 2 else self._combine(scores)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solve, solve_triangular
 
+from linbook._progress import progress, watched
 from linbook.maths._arrays import EPSILON, Indices, Matrix, Vector
 from linbook.maths._exact import exact_difference
 from linbook.maths._factorisation import Factorisation, power_of_two_above
@@ -59,7 +60,9 @@ def _covariance_root(factors: Factorisation) -> Matrix:
     if _error_of(factors) < _WORTH_CORRECTING:
         return T
     A = factors.design[:, factors.kept]
-    Q = np.column_stack([exact_difference([], A, -column) for column in T.T])
+    Q = np.column_stack(
+        [exact_difference([], A, -column) for column in progress(T.T, "Standard errors")]
+    )
     return solve_triangular(np.linalg.qr(Q, mode="r"), T.T, trans="T").T
 
 
@@ -92,3 +95,6 @@ def _share_among_dependent(factors: Factorisation, on_kept: Vector) -> Vector:
         theta[first:] = V @ (solve(L / sizes, on_kept[first:]) / sizes)
         theta[:first] -= factors.mixing[:first] @ (theta * factors.scales)[dependent]
     return theta
+
+
+accurate_fit = watched(accurate_fit, "Least squares")

@@ -20,3 +20,9 @@ def matrix_and_vector(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
             f"X must have shape (m, d) and y shape (m,), not {matrix.shape} and {vector.shape}."
         )
     return matrix, vector
+
+
+def row_blocks(m: int, d: int) -> list[slice]:
+    """Blocks that stay in the cache, yet are tall enough that a d × d sum for each costs little."""
+    rows = max(4096, 2 * d)
+    return [slice(start, start + rows) for start in range(0, m, rows)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import qr, svd
 
+from linbook._progress import watched
 from linbook.maths._arrays import Indices, Matrix, Vector
 from linbook.maths._principal_axes import principal_axes
 
@@ -61,3 +62,6 @@ def discriminants(X: Matrix, y: Indices, priors: Vector, shrinkage: float) -> Di
     directions *= np.where((offsets[-1] - offsets[0]) @ directions < 0, -1, 1)
     is_singular = bool(has_no_spread or is_flat.any())
     return Discriminants(centre, means, directions, separations**2, is_singular)
+
+
+discriminants = watched(discriminants, "LDA")

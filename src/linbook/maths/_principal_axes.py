@@ -1,11 +1,12 @@
 """The uncorrelated directions of the features, in which iterative fits and LDA do their work."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import cholesky, eigvalsh, qr
 
-from linbook.maths._arrays import Indices, Matrix, Vector
+from linbook.maths._arrays import Indices, Matrix, Vector, row_blocks
 from linbook.maths._factorisation import Factorisation
 from linbook.maths.svd import _graded_svd
 
@@ -19,10 +20,21 @@ class PrincipalAxes:
     """
 
     mean: Vector
-    centred: Matrix
+    X: Matrix
     directions: Matrix
     spreads: Vector
     involved: Indices  # the columns that are part of a dependence; the ones are 0, if centred
+
+    @cached_property
+    def centred(self) -> Matrix:
+        return self.X - self.mean
+
+    def centred_times(self, W: Matrix) -> Matrix:
+        """`centred @ W`, column by column in memory, without a centred copy of X."""
+        product = np.empty((len(self.X), W.shape[1]), order="F")
+        for rows in row_blocks(*self.X.shape):
+            np.matmul(W.T, (self.X[rows] - self.mean).T, out=product[rows].T)
+        return product
 
 
 def principal_axes(X: Matrix, row_weights: Vector | None, *, centre: bool) -> PrincipalAxes:
@@ -30,15 +42,13 @@ def principal_axes(X: Matrix, row_weights: Vector | None, *, centre: bool) -> Pr
     m, d = X.shape
     shares = np.full(m, 1 / m) if row_weights is None else row_weights / m
     mean = shares @ X if centre else np.zeros(d)
-    centred = X - mean
-    weighted = centred if row_weights is None else centred * np.sqrt(row_weights)[:, None]
-    if (root := _root_of_healthy_covariance(weighted, mean)) is not None:
+    if (root := _root_of_healthy_covariance(X, mean, row_weights)) is not None:
         _, spreads, rotation = _graded_svd(root)
-        return PrincipalAxes(mean, centred, rotation.T, spreads, np.zeros(0, dtype=np.intp))
+        return PrincipalAxes(mean, X, rotation.T, spreads, np.zeros(0, dtype=np.intp))
 
     factors = Factorisation(X, ones=centre)
     if factors.rank == 0:
-        return PrincipalAxes(mean, centred, np.zeros((d, 0)), np.zeros(0), factors.involved)
+        return PrincipalAxes(mean, X, np.zeros((d, 0)), np.zeros(0), factors.involved)
     V, L = factors.row_space()
     root = factors.R[factors.first :, factors.first :] @ L
     if row_weights is not None:
@@ -46,16 +56,22 @@ def principal_axes(X: Matrix, row_weights: Vector | None, *, centre: bool) -> Pr
         Q = (Q - centre * (shares @ Q)) * np.sqrt(row_weights)[:, None]
         root = qr(Q, mode="r")[0][: factors.rank] @ root
     _, spreads, rotation = _graded_svd(root / np.sqrt(m))
-    return PrincipalAxes(mean, centred, V @ rotation.T, spreads, factors.involved)
+    return PrincipalAxes(mean, X, V @ rotation.T, spreads, factors.involved)
 
 
-def _root_of_healthy_covariance(centred: Matrix, mean: Vector) -> Matrix | None:
+def _root_of_healthy_covariance(X: Matrix, mean: Vector, weights: Vector | None) -> Matrix | None:
     """R with RᵀR the covariance, unless squaring would lose too much. Far quicker than QR."""
-    m, d = centred.shape
+    m, d = X.shape
     if m <= d:
         return None
+    covariance = np.zeros((d, d))
     with np.errstate(over="ignore", invalid="ignore"):
-        covariance = centred.T @ centred / m
+        for rows in row_blocks(m, d):
+            block = X[rows] - mean
+            if weights is not None:
+                block *= np.sqrt(weights[rows, None])
+            covariance += block.T @ block
+    covariance /= m
     sd = np.sqrt(np.diag(covariance))
     if not np.all((sd > 1e-10 * np.abs(mean)) & (sd > 1e-100) & (sd < 1e100)):
         return None

@@ -54,7 +54,7 @@ def _rivals(y: Indices, classes: int) -> Indices:
 
 
 def _leads(A: Matrix, y: Indices, Theta: Matrix) -> Matrix:
-    scores, rows = A @ Theta.T, np.arange(len(y))[:, None]
+    scores, rows = (Theta @ A.T).T, np.arange(len(y))[:, None]
     return scores[rows, y[:, None]] - scores[rows, _rivals(y, len(Theta))]
 
 

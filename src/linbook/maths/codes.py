@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
+from linbook._progress import watched
 from linbook.maths._arrays import Matrix
 from linbook.maths._checks import checked_count as _check_count
 
@@ -81,3 +82,6 @@ def _draw(classes: int, length: int, rng: np.random.Generator) -> Matrix:
         if sides.min() < sides.max():
             splits[tuple(sides ^ sides[0])] = None  # a split and its mirror image are the same
     return 2.0 * np.array(list(splits)).T - 1
+
+
+random_code = watched(random_code, "Random code")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from linbook._progress import watched
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._checks import checked_count, checked_number
 from linbook.maths.optimisation import Objective, Run, _begin, _is_finite, _run
@@ -124,3 +125,7 @@ def _check_stochastic(
         raise ValueError(f"A and y need the same rows, at least one, not {len(A)} and {len(y)}.")
     if hasattr(A, "iloc") or hasattr(y, "iloc"):
         raise TypeError("A and y must be arrays, since pandas indexes by label: use .to_numpy().")
+
+
+gradient_descent = watched(gradient_descent, "Gradient descent", few=0)
+stochastic_descent = watched(stochastic_descent, "Stochastic descent", few=0)

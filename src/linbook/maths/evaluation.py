@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linbook._progress import watched
 from linbook.maths._arrays import Vector
 
 __all__ = ["auc_by_pairs", "average_precision", "brier_parts"]
@@ -57,3 +58,7 @@ def _labels_and_probabilities(y: ArrayLike, q: ArrayLike) -> tuple[Vector, Vecto
     if values.min() < 0 or values.max() > 1:
         raise ValueError("q must hold probabilities, from 0 to 1. Apply the sigmoid to scores.")
     return labels, values
+
+
+auc_by_pairs = watched(auc_by_pairs, "AUC")
+average_precision = watched(average_precision, "Average precision")

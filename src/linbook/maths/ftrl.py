@@ -74,4 +74,5 @@ def compiled() -> tuple[Any, Any]:
     `learn` needs a row or more, labels of 0 or 1, and columns that are in range and are not
     repeated within a row. Sums keep their order, so chunking a stream changes no bit.
     """
-    return machine_code(learn, weight, update), machine_code(weights, weight)
+    # Without the interpreter's lock, so that progress can be drawn meanwhile.
+    return machine_code(learn, weight, update, nogil=True), machine_code(weights, weight)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh
 from scipy.spatial.distance import cdist
 
+from linbook._progress import watched
 from linbook.maths._arrays import EPSILON, Matrix, Vector, matrix_and_vector
 from linbook.maths._checks import checked_number
 
@@ -102,3 +103,9 @@ def _check_penalty(G: Matrix, l2: float) -> None:
             f"{size:.2g}. Raise l2 above {least:.2g}, or, for a linear or polynomial kernel, "
             "standardise the columns or lower the degree."
         )
+
+
+gaussian_kernel = watched(gaussian_kernel, "Kernel matrix")
+polynomial_kernel = watched(polynomial_kernel, "Kernel matrix")
+kernel_ridge = watched(kernel_ridge, "Kernel ridge")
+kernel_features = watched(kernel_features, "Kernel features")

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
+from linbook._progress import progress
 from linbook.maths import _lasso_sweep
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._checks import checked_flag, checked_number
@@ -63,7 +64,7 @@ def lasso_path(
     penalties, places = np.unique(-l1s, return_inverse=True)
     penalties = -penalties
     weights, unfinished = np.zeros((len(penalties), X.shape[1])), []
-    for k, l1 in enumerate(penalties):
+    for k, l1 in enumerate(progress(penalties, "Lasso path")):
         start = _warm_start(weights[:k], penalties[: k + 1])
         descent = descend(problem, start, l1, float(l2), tol, max_iter)
         weights[k] = descent.weights

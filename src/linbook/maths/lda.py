@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linbook._progress import watched
 from linbook.maths._arrays import Indices, Matrix, Vector
 
 __all__ = ["fisher_directions", "fisher_ratio", "scatter_matrices"]
@@ -58,3 +59,7 @@ def _numbered(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Indices]:
     if len(classes) < 2:
         raise ValueError("y holds one class, and it takes two to discriminate.")
     return features, numbers
+
+
+scatter_matrices = watched(scatter_matrices, "Scatter matrices")
+fisher_directions = watched(fisher_directions, "Fisher's directions")

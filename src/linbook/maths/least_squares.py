@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linbook._progress import watched
 from linbook.maths._arrays import Matrix, Vector, matrix_and_vector
 from linbook.maths.svd import compact_svd
 
@@ -50,3 +51,6 @@ def condition_number(A: Matrix, l2: float = 0.0) -> float:
     """κ(AᵀA / m + l2 I): the largest curvature over the smallest, which is κ(A)² if l2 = 0."""
     c = curvatures(A) + l2
     return float(c[0] / c[-1]) if c[-1] > 0 else np.inf
+
+
+normal_equations = watched(normal_equations, "Least squares")

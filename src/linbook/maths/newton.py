@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
+from linbook._progress import progress
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._checks import checked_count, checked_number
 from linbook.maths.optimisation import Objective, Run, _begin, _is_finite, _run
@@ -116,7 +117,7 @@ def _follow(
     theta, loss, gradient = _begin(objective, start)
     path, losses, noise = [theta], [loss], _ROUNDING * np.abs(gradient).max()
     peaks = np.abs(gradient)
-    for _ in range(steps):
+    for _ in progress(iter(range(steps)), "Steps"):  # with no total: `steps` is only a limit
         step = direction(theta, gradient)
         if not np.isfinite(step).all():
             return _run(path, losses, "stalled" if line_search else "diverged")

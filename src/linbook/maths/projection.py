@@ -5,6 +5,7 @@ A is the whole design, with its column of ones if it has one. Its columns may be
 
 import numpy as np
 
+from linbook._progress import watched
 from linbook.maths._arrays import Indices, Matrix, Vector
 from linbook.maths._factorisation import Factorisation
 from linbook.maths.svd import compact_svd
@@ -52,3 +53,7 @@ def _undetermined(A: Matrix) -> Indices:
     """The columns that take part in a linear dependence, whatever their units."""
     factors = Factorisation(np.asarray(A, dtype=float), ones=False)
     return np.union1d(factors.dependent, factors.kept[factors.mixing.any(axis=1)])
+
+
+hat_matrix = watched(hat_matrix, "Hat matrix")
+standard_errors = watched(standard_errors, "Standard errors")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linbook._progress import watched
 from linbook.maths._arrays import EPSILON, Matrix, Vector, matrix_and_vector
 from linbook.maths.svd import compact_svd
 
@@ -77,3 +78,6 @@ def _check_leave_one_out(y: Vector, l2s: Vector) -> None:
         raise ValueError("Leave-one-out needs every l2 above 0; for least squares, use a tiny one.")
     if len(y) < 2:
         raise ValueError("Leave-one-out needs at least two rows.")
+
+
+leave_one_out_errors = watched(leave_one_out_errors, "Leave-one-out")

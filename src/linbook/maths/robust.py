@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.optimize import linprog
 
+from linbook._progress import watched
 from linbook.maths._arrays import EPSILON, Matrix, Vector
 from linbook.maths._checks import checked_number
 from linbook.maths._factorisation import Factorisation
@@ -138,3 +139,7 @@ def _check_above_rounding(delta: float, predictions: Vector) -> None:
             f"delta = {delta:g} is lost in the rounding of predictions as large as {largest:g}. "
             "Raise delta, subtract a constant from y, or use absolute_fit."
         )
+
+
+huber_fit = watched(huber_fit, "Huber fit", few=1000)
+absolute_fit = watched(absolute_fit, "Absolute-loss fit", few=1000)

@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 from scipy.linalg import cholesky, qr, solve_triangular, svd
 
+from linbook._progress import progress, watched
 from linbook.maths._arrays import EPSILON, Matrix, Vector
 from linbook.maths.svd import compact_svd
 
@@ -68,7 +69,7 @@ def solve_exactly(A: Matrix, y: Vector) -> Vector:
     A, y = _as_floats(A, y)
     data = np.vectorize(Fraction, otypes=[object])(np.column_stack([A, y]))
     rows = data[:, :-1].T @ data  # [AᵀA  Aᵀy]
-    for j in range(len(rows)):
+    for j in progress(range(len(rows)), "Columns"):
         if rows[j, j] == 0:
             raise ValueError(f"Column {j} is zero, or a combination of earlier ones.")
         pivot_row = rows[j] / rows[j, j]
@@ -106,3 +107,11 @@ def principal_component_weights(X: Matrix, y: Vector, k: int) -> Vector:
     if not 1 <= k <= len(s):
         raise ValueError(f"k must be from 1 to the rank, {len(s)}, not {k}.")
     return Vt[:k].T @ (U[:, :k].T @ (y - y.mean()) / s[:k])
+
+
+solve_by_inverse = watched(solve_by_inverse, "Least squares")
+solve_by_cholesky = watched(solve_by_cholesky, "Least squares")
+solve_by_qr = watched(solve_by_qr, "Least squares")
+solve_by_svd = watched(solve_by_svd, "Least squares")
+solve_exactly = watched(solve_exactly, "Exact solution", few=0)
+dual_weights = watched(dual_weights, "Dual weights")

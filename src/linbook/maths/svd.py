@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack, svd
 
+from linbook._progress import watched
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._factorisation import Factorisation
 
@@ -34,3 +35,6 @@ def _graded_svd(core: Matrix) -> tuple[Matrix, Vector, Matrix]:
     if info != 0:
         raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
     return U, s * (work[0] / work[1]), V.T
+
+
+compact_svd = watched(compact_svd, "SVD")
