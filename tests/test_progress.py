@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from linbook import LogisticRegression, OneVsRest, _progress, diagnose
-from linbook._progress import progress, watched, working
+from linbook._progress import announce, progress, watched, working
 from linbook.maths import _problems
 from samples import overlapping_classes
 
@@ -64,7 +64,7 @@ def test_a_block_shows_its_loops_on_one_line_while_it_waits(impatient):
     with working("Outer"), working("Inner"):
         for done in progress(range(2), "Rounds"):
             assert screen.comes_to_show(f"Rounds: {done}/2")
-    assert "Outer [" in screen.getvalue()
+    assert "Outer: working [" in screen.getvalue()
     assert "Inner" not in screen.getvalue() and "\n" not in screen.getvalue()
 
 
@@ -90,13 +90,13 @@ def test_a_failed_call_leaves_nothing_behind(impatient):
     with pytest.raises(ValueError, match="l2") as held:  # as a notebook holds the last traceback
         OneVsRest(LogisticRegression(-1)).fit(*overlapping_classes(classes=3))
     with working("Next"):
-        assert screen.comes_to_show("Next [")
+        assert screen.comes_to_show("Next: working [")
     assert held.tb and "Copies" not in screen.getvalue().partition("Next")[2]
 
 
 def test_only_large_arrays_are_watched(impatient):
     screen = impatient()
-    assert watched(lambda X: screen.comes_to_show("Large ["), "Large")(np.zeros(10**5))
+    assert watched(lambda X: screen.comes_to_show("Large: working ["), "Large")(np.zeros(10**5))
     assert watched(np.sum, "Small")(np.ones(3)) == 3 and "Small" not in screen.getvalue()
 
 
@@ -112,4 +112,14 @@ def test_a_slow_fit_shows_its_name_and_steps(impatient, monkeypatch, call, name)
 
     monkeypatch.setattr(_problems, "log_loss", slow_loss)
     call(*overlapping_classes())
-    assert f"{name} [" in screen.getvalue()
+    assert f"{name}: working [" in screen.getvalue()
+
+
+def test_a_long_factorisation_is_announced_before_it_starts(impatient, monkeypatch):
+    screen = impatient()
+    monkeypatch.setattr(_progress, "_QUIET_SECONDS", 3600)
+    with working("Fit"):
+        announce(1e6)
+        assert not screen.getvalue()
+        announce(1e12)
+        assert "Fit: working [" in screen.getvalue()

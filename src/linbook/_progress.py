@@ -16,6 +16,7 @@ from tqdm import tqdm
 _QUIET_SECONDS = 3.0
 _REFRESH_SECONDS = 0.5
 _FEW_ENTRIES = 10_000  # so quick to work on that starting a thread would be felt
+_MANY_OPERATIONS = 10**11  # a few seconds of linear algebra on one core
 
 Item = TypeVar("Item")
 Arguments = ParamSpec("Arguments")
@@ -29,8 +30,18 @@ class _Task:
     began: float = field(default_factory=time.time)
 
 
-# The loops under way in the outermost `working` block, if there is one.
-_loops: ContextVar[list[_Task] | None] = ContextVar("loops", default=None)
+@dataclass
+class _Line:
+    """What the outermost `working` block shares with the thread that draws for it."""
+
+    task: _Task
+    loops: list[_Task] = field(default_factory=list)
+    is_due: Event = field(default_factory=Event)
+    is_drawn: Event = field(default_factory=Event)
+    is_finished: Event = field(default_factory=Event)
+
+
+_line: ContextVar[_Line | None] = ContextVar("line", default=None)
 
 
 def progress(
@@ -39,13 +50,13 @@ def progress(
     """The items of `iterable`, counted on a bar if they take long."""
     if total is None and isinstance(iterable, Sized):
         total = len(iterable)
-    task, loops = _Task(description, total), _loops.get()
+    task, line = _Task(description, total), _line.get()
     # No thread here: a traceback can keep an interrupted loop open, and it would draw for ever.
     with ExitStack() as stack:
-        if loops is not None:
-            loops.append(task)
-            stack.callback(loops.remove, task)
-        bar, is_drawn = None, loops is None and not _is_building_site()
+        if line is not None:
+            line.loops.append(task)
+            stack.callback(line.loops.remove, task)
+        bar, is_drawn = None, line is None and not _is_building_site()
         for item in iterable:
             yield item
             task.done += 1
@@ -58,21 +69,28 @@ def progress(
 @contextmanager
 def working(description: str) -> Iterator[None]:
     """Show the time that a slow block has taken, and the counts of the loops inside it."""
-    if _loops.get() is not None or _is_building_site():
+    if _line.get() is not None or _is_building_site():
         yield
         return
-    loops: list[_Task] = []
-    finished = Event()
+    line = _Line(_Task(description))
     # A thread draws, since one step, such as a factorisation, may be most of the wait.
-    watcher = Thread(target=_show, args=(_Task(description), loops, finished), daemon=True)
+    watcher = Thread(target=_show, args=(line,), daemon=True)
     watcher.start()
-    outside = _loops.set(loops)
+    outside = _line.set(line)
     try:
         yield
     finally:
-        _loops.reset(outside)
-        finished.set()
+        _line.reset(outside)
+        line.is_finished.set()
+        line.is_due.set()
         watcher.join()
+
+
+def announce(operations: float) -> None:
+    """Before a long call to SciPy's LAPACK, which stops all threads, draw the line at once."""
+    if operations >= _MANY_OPERATIONS and (line := _line.get()):
+        line.is_due.set()
+        line.is_drawn.wait(_QUIET_SECONDS)
 
 
 def watched(
@@ -99,13 +117,15 @@ def _is_building_site() -> bool:
     return os.environ.get("LINBOOK_VIEW") == "site"
 
 
-def _show(task: _Task, loops: list[_Task], finished: Event) -> None:
-    if finished.wait(_QUIET_SECONDS):
+def _show(line: _Line) -> None:
+    line.is_due.wait(_QUIET_SECONDS)
+    if line.is_finished.is_set():
         return
-    with _bar(task, bar_format="{desc} [{elapsed}{postfix}]") as bar:
-        while not finished.is_set():
-            bar.set_postfix_str(", ".join(map(_count, loops.copy())))
-            finished.wait(_REFRESH_SECONDS)
+    with _bar(line.task, bar_format="{desc}: working [{elapsed}{postfix}]") as bar:
+        line.is_drawn.set()
+        while not line.is_finished.is_set():
+            bar.set_postfix_str(", ".join(map(_count, line.loops.copy())))
+            line.is_finished.wait(_REFRESH_SECONDS)
 
 
 def _bar(task: _Task, bar_format: str | None = None) -> tqdm:

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from linbook._progress import progress, working
+from linbook._progress import announce, progress, working
 from linbook.estimators._base import LinearRegressor
 from linbook.estimators._classifier import (
     ClassWeight,
@@ -251,6 +251,7 @@ class KernelLogisticRegression(_KernelModel, LinearClassifier):
             # Rows of about unit length make `tol` an error in the scores, whatever the kernel.
             size = np.mean(G.diagonal()) or 1.0
             G /= size
+            announce(5 * len(G) ** 3)
             A = np.column_stack([np.full(len(G), float(self.fit_intercept)), kernel_features(G)])
             del G
             # An unwanted intercept has a column of zeros, and a penalty that holds it at 0.

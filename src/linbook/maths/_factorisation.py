@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack, lstsq, qr, solve_triangular
 
+from linbook._progress import announce
 from linbook.maths._arrays import EPSILON, Indices, Matrix, Vector
 
 
@@ -34,6 +35,7 @@ class Factorisation:
         means = self.design.mean(axis=0) if ones else np.zeros(d)
         means[:first] = 0.0
         k = min(self.design.shape)
+        announce(2 * m * d * k)
         packed, self._blocks, _ = lapack.dgeqrt(min(k, 32), self.design - means, overwrite_a=True)
         self._reflectors = packed[:, :k]
         R = np.triu(packed[:k])

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh
 from scipy.spatial.distance import cdist
 
-from linbook._progress import watched
+from linbook._progress import announce, watched
 from linbook.maths._arrays import EPSILON, Matrix, Vector, matrix_and_vector
 from linbook.maths._checks import checked_number
 
@@ -59,6 +59,7 @@ def _cholesky(G: Matrix, lift: float) -> tuple[Matrix, bool]:
     """Of G + lift I, with only one copy of G."""
     M = G.copy(order="F")  # the order in which LAPACK works in place
     M[np.diag_indices_from(M)] += lift
+    announce(len(M) ** 3 / 3)
     try:
         return cho_factor(M, overwrite_a=True)
     except LinAlgError:

@@ -104,7 +104,8 @@ def _checked_fit(X: Matrix, y: Vector, w: Vector, l1: float) -> tuple[Matrix, Ve
     w = np.asarray(w, dtype=float)
     if w.shape != X.shape[1:] or not np.isfinite(w).all():
         raise ValueError(f"w must hold one finite weight for each of the {X.shape[1]} columns.")
-    checked_number("For a duality gap, l1", l1, positive=True)
+    if not 0 < l1 < np.inf:
+        raise ValueError(f"The duality gap needs a finite l1 above 0, not {l1!r}.")
     return X, y, w
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack, svd
 
-from linbook._progress import watched
+from linbook._progress import announce, watched
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._factorisation import Factorisation
 
@@ -28,6 +28,7 @@ def compact_svd(X: Matrix, *, centre: bool = False) -> tuple[Matrix, Vector, Mat
 
 def _graded_svd(core: Matrix) -> tuple[Matrix, Vector, Matrix]:
     """Of a square matrix, with small singular values accurate however its columns are scaled."""
+    announce(20 * len(core) ** 3)
     U, s, Vt = svd(core)
     if s[-1] >= 1e-6 * s[0]:
         return U, s, Vt
