@@ -4,7 +4,9 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve, eigh
 from scipy.spatial.distance import cdist
 
+from linbook._progress import announce, watched
 from linbook.maths._arrays import EPSILON, Matrix, Vector, matrix_and_vector
+from linbook.maths._checks import checked_number
 
 __all__ = ["gaussian_kernel", "kernel_features", "kernel_ridge", "polynomial_kernel"]
 
@@ -57,6 +59,7 @@ def _cholesky(G: Matrix, lift: float) -> tuple[Matrix, bool]:
     """Of G + lift I, with only one copy of G."""
     M = G.copy(order="F")  # the order in which LAPACK works in place
     M[np.diag_indices_from(M)] += lift
+    announce(len(M) ** 3 / 3)
     try:
         return cho_factor(M, overwrite_a=True)
     except LinAlgError:
@@ -93,8 +96,7 @@ def _checked_gram(G: Matrix) -> Matrix:
 
 def _check_penalty(G: Matrix, l2: float) -> None:
     """Rounding moves G's eigenvalues by about ε tr G, which mλ has to outweigh."""
-    if not 0 < l2 < np.inf:
-        raise ValueError(f"l2 must be a finite number above 0, not {l2}.")
+    checked_number("l2", l2, positive=True)
     size = np.mean(G.diagonal())
     if l2 < (least := EPSILON * size / _MOST_ROUNDING):
         raise ValueError(
@@ -102,3 +104,9 @@ def _check_penalty(G: Matrix, l2: float) -> None:
             f"{size:.2g}. Raise l2 above {least:.2g}, or, for a linear or polynomial kernel, "
             "standardise the columns or lower the degree."
         )
+
+
+gaussian_kernel = watched(gaussian_kernel, "Kernel matrix")
+polynomial_kernel = watched(polynomial_kernel, "Kernel matrix")
+kernel_ridge = watched(kernel_ridge, "Kernel ridge")
+kernel_features = watched(kernel_features, "Kernel features")

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
+from linbook._progress import progress
 from linbook.maths import _lasso_sweep
 from linbook.maths._arrays import Matrix, Vector
+from linbook.maths._checks import checked_flag, checked_number
 from linbook.maths._lasso_problem import Problem
 from linbook.maths._lasso_solver import check_stopping_rule, descend
 
@@ -62,7 +64,7 @@ def lasso_path(
     penalties, places = np.unique(-l1s, return_inverse=True)
     penalties = -penalties
     weights, unfinished = np.zeros((len(penalties), X.shape[1])), []
-    for k, l1 in enumerate(penalties):
+    for k, l1 in enumerate(progress(penalties, "Lasso path")):
         start = _warm_start(weights[:k], penalties[: k + 1])
         descent = descend(problem, start, l1, float(l2), tol, max_iter)
         weights[k] = descent.weights
@@ -107,10 +109,8 @@ def _checked_fit(X: Matrix, y: Vector, w: Vector, l1: float) -> tuple[Matrix, Ve
     return X, y, w
 
 
-def _check_path(l1s: Vector, l2: float, fit_intercept: object) -> None:
-    if not isinstance(fit_intercept, bool | np.bool_):
-        raise ValueError(f"fit_intercept must be True or False, not {fit_intercept!r}.")
+def _check_path(l1s: Vector, l2: float, fit_intercept: bool) -> None:
+    checked_flag("fit_intercept", fit_intercept)
     if l1s.ndim != 1 or not np.all((l1s > 0) & (l1s < np.inf)):
         raise ValueError("l1s must list finite penalties above 0; for l1 = 0, use ridge.")
-    if not 0 <= l2 < np.inf:
-        raise ValueError(f"l2 must be a finite number, 0 or more, not {l2!r}.")
+    checked_number("l2", l2)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack, svd
 
+from linbook._progress import announce, watched
 from linbook.maths._arrays import Matrix, Vector
 from linbook.maths._factorisation import Factorisation
 
@@ -27,6 +28,7 @@ def compact_svd(X: Matrix, *, centre: bool = False) -> tuple[Matrix, Vector, Mat
 
 def _graded_svd(core: Matrix) -> tuple[Matrix, Vector, Matrix]:
     """Of a square matrix, with small singular values accurate however its columns are scaled."""
+    announce(20 * len(core) ** 3)
     U, s, Vt = svd(core)
     if s[-1] >= 1e-6 * s[0]:
         return U, s, Vt
@@ -34,3 +36,6 @@ def _graded_svd(core: Matrix) -> tuple[Matrix, Vector, Matrix]:
     if info != 0:
         raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
     return U, s * (work[0] / work[1]), V.T
+
+
+compact_svd = watched(compact_svd, "SVD")
