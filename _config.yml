@@ -10,9 +10,6 @@ execute:
   execute_notebooks: "off"
   timeout: 300
 
-parse:
-  myst_enable_extensions: [dollarmath]
-
 # Once a URL is set, pages get launch buttons. Then run `make notebooks`, and push them.
 repository:
   url: ""
@@ -41,7 +38,6 @@ sphinx:
       - linbook.publish.extension
     language: en
     include_patterns: ["book/**"]
-    myst_heading_anchors: 3
     bibtex_default_style: plain
     bibtex_reference_style: author_year_round
     html_context: {default_mode: auto}

@@ -149,12 +149,17 @@ def test_both_commands_give_one_site_and_it_follows_the_source(tmp_path):
     [("# A\n\n### Skipped a level", "Non-consecutive"), ("# A" + cell("1 / 0"), "code cell 1")],
     ids=["warning", "error"],
 )
-def test_a_warning_or_a_failed_cell_fails_every_build(tmp_path, command, text, cause):
+def test_a_warning_or_a_failed_cell_fails_a_strict_build(
+    tmp_path, monkeypatch, command, text, cause
+):
+    monkeypatch.setenv("LINBOOK_STRICT", "1")
     project = small_book(tmp_path, c05=text)
     for _ in range(2):  # the second must not pass on the strength of a cache
         status, log = build(project, command)
         assert status != 0
         assert "05_test.md" in log and cause in log
+    monkeypatch.delenv("LINBOOK_STRICT")
+    assert (build(project, command)[0] == 0) == (cause == "Non-consecutive")
 
 
 @pytest.mark.slow

@@ -10,14 +10,12 @@ from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import color_terminal, nocolor
 
 from linbook._commands import BookError, copy_folder
-from linbook.publish._edits import set_aside_edits
 from linbook.publish._project import Project
 
 
 def build_site(project: Project, out: Path) -> None:
     """What `jupyter-book build` does, then a copy to `out` if that is somewhere else."""
     out.mkdir(parents=True, exist_ok=True)  # fail now, not after the build
-    set_aside_edits(project.site, print)
     if not color_terminal():
         nocolor()
     failure = build_sphinx(

@@ -17,6 +17,8 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 from linbook._commands import BookError
 from linbook.publish import _doctree as doctree
 from linbook.publish._blocks import MYST_SETTINGS
+from linbook.publish._edits import set_aside_edits
+from linbook.publish._execute import is_strict
 from linbook.publish._notebooks import export_notebooks
 from linbook.publish._outputs import entry_path, read_with_outputs, refresh_outputs
 from linbook.publish._pages import code_cells, read_pages
@@ -40,7 +42,7 @@ class _RoundCitations(AuthorYearReferenceStyle):
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.warningiserror = True
+    app.warningiserror = is_strict()
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", _RoundCitations)
     app.connect("config-inited", _configure, priority=400)
     app.connect("builder-inited", _export_and_execute, priority=900)
@@ -84,6 +86,7 @@ def _export_and_execute(app: Sphinx) -> None:
     except BookError as error:
         raise PageError(str(error)) from None
     hold_to_pages(app, pages)
+    set_aside_edits(folder.parent, _logger.info)
     shutil.rmtree(folder, ignore_errors=True)
     for name, text in notebooks.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

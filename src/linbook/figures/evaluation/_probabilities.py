@@ -97,6 +97,7 @@ def reliability() -> Explorable:
         }
 
     return Explorable(
+        id="the-same-ranking-different-promises",
         title="The same ranking, different promises",
         controls={
             "stretch": Slider("Stretch γ", stretches, 1),

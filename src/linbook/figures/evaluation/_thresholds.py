@@ -123,6 +123,7 @@ def mailing() -> Explorable:
         }
 
     return Explorable(
+        id="who-gets-a-letter",
         title="Who gets a letter?",
         controls={"threshold": slider},
         setup=setup,
@@ -208,6 +209,7 @@ def threshold_curves(
         }
 
     return Explorable(
+        id="one-threshold-two-curves",
         title="One threshold, two curves",
         controls={"threshold": _threshold_slider(data, default=share)},
         setup=setup,

@@ -160,6 +160,7 @@ def one_coordinate() -> Explorable:
         return {"z": z[-1], "Sum of gradients": total[-1], "n": n[-1], "w": w[-1]}
 
     return Explorable(
+        id="the-life-of-one-weight",
         title="The life of one weight",
         controls={
             "t": Slider("Rows seen", rows.tolist(), 16, play=True),

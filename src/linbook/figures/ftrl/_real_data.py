@@ -68,6 +68,7 @@ def sparsity() -> Explorable:
         return readouts
 
     return Explorable(
+        id="throw-weights-away",
         title="Throw weights away",
         controls={"l1": Slider("Penalty λ₁", l1s, 1)},
         setup=setup,
@@ -120,6 +121,7 @@ def learning_rates() -> Explorable:
         return {name: curves[name][alpha][-1] for name in styles}
 
     return Explorable(
+        id="one-rate-or-one-each",
         title="One rate, or one each?",
         controls={"alpha": Slider("Scale of the rates α", alphas, 0.5)},
         setup=setup,
@@ -187,6 +189,7 @@ def hash_bits() -> Explorable:
         return {"Columns": 2**bits, "Words that share (%)": shares[bits], "Log loss": ends[bits]}
 
     return Explorable(
+        id="how-many-columns-are-enough",
         title="How many columns are enough?",
         controls={"bits": Slider("Bits B of the hash", widths, 10)},
         setup=setup,

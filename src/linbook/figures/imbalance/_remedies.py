@@ -235,6 +235,7 @@ def remedies(
     drawn = f" Up to {_COMMON_DOTS:,} common and {_RARE_DOTS:,} rare training rows are drawn."
     start = min(ratios, key=lambda ratio: abs(np.log(ratio / usual)))
     return Explorable(
+        id="a-rare-class-and-what-each-remedy-does-about-it",
         title="A rare class, and what each remedy does about it",
         controls={
             "ratio": Slider("Class ratio", ratios, start, format=lambda ratio: f"1:{ratio:,}"),

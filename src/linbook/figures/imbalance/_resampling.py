@@ -124,6 +124,7 @@ def smote_segments() -> Explorable:
         return {"Segments": len(segments), "Variance ratio": variances(shape)[k - 1]}
 
     return Explorable(
+        id="where-smote-puts-its-rows",
         title="Where SMOTE puts its rows",
         controls={"k": Slider("Neighbours k", ks, 5), "shape": Choice("Rare class", shapes)},
         setup=setup,

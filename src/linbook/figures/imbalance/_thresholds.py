@@ -128,6 +128,7 @@ def costs() -> Explorable:
         }
 
     return Explorable(
+        id="let-the-costs-choose-the-threshold",
         title="Let the costs choose the threshold",
         controls={
             "miss": Slider("Cost of a miss, in false alarms", ratios, 20),
@@ -196,6 +197,7 @@ def wrong_model() -> Explorable:
         return {"Cost with weights": refitted[i], "With the best threshold": moved[i].min()}
 
     return Explorable(
+        id="when-no-line-is-right",
         title="When no line is right",
         controls={"miss": Slider("Cost of a miss, and weight of a fraud", ratios, 30)},
         setup=setup,
