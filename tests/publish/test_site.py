@@ -163,6 +163,15 @@ def test_a_warning_or_a_failed_cell_fails_a_strict_build(
 
 
 @pytest.mark.slow
+def test_jupyter_books_own_command_keeps_a_readers_notebook(tmp_path):
+    project = small_book(tmp_path, c05="# A")
+    (project.site / "notebooks").mkdir(parents=True)
+    (project.site / "notebooks" / "05_test.ipynb").write_text("mine")
+    assert build(project, JUPYTER_BOOK)[0] == 0
+    assert (tmp_path / "_build/edited-notebooks-1/05_test.ipynb").read_text() == "mine"
+
+
+@pytest.mark.slow
 def test_site_and_notebooks_show_the_same_numbers_even_after_an_edit_elsewhere(tmp_path):
     project = small_book(tmp_path, c02="# 2. Two\n\nBy {eq}`four`.", c06=NUMBERED)
     for extra in "", "$$ z $$ (zero)\n\n":

@@ -10,8 +10,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils import murmurhash3_32
 
 from linbook import datasets
-from linbook.estimators._arguments import checked_count
 from linbook.maths._arrays import Vector
+from linbook.maths._checks import checked_count
 from linbook.maths.logistic import log_loss
 
 _FIELDS, _USEFUL_FIELDS, _VALUES = 10, 5, 10**7
