@@ -9,10 +9,10 @@ import pytest
 from book_pages import PROJECT
 
 MAY_IMPORT = {
-    "maths": {"maths"},
-    "estimators": {"maths", "estimators"},
+    "maths": {"maths", "_progress"},
+    "estimators": {"maths", "estimators", "_progress"},
     "datasets": {"datasets"},
-    "diagnosis": {"maths", "estimators", "diagnosis"},
+    "diagnosis": {"maths", "estimators", "diagnosis", "_progress"},
     "explore": {"explore"},
     "figures": {"maths", "estimators", "explore", "figures", "_progress", ""},
     "publish": {"publish", "_commands"},

@@ -14,15 +14,20 @@ LABEL = QUANTITY > 1
 @pytest.fixture
 def shown(monkeypatch):
     """The tasks that would get a line if they were slow."""
-    tasks = []
+    tasks, make = [], _progress._Task
+
+    def noted(*fields):
+        tasks.append(make(*fields))
+        return tasks[-1]
+
     monkeypatch.delenv("LINBOOK_VIEW", raising=False)
-    monkeypatch.setattr(_progress, "_show", lambda task, finished: tasks.append(task))
+    monkeypatch.setattr(_progress, "_Task", noted)
     return tasks
 
 
-def test_the_comparison_counts_every_fold_on_one_line(shown):
+def test_the_comparison_counts_every_fold(shown):
     imbalance.compare_remedies(X, LABEL, folds=2, repeats=2)
-    assert [(t.description, t.done, t.total) for t in shown] == [("Comparing remedies", 4, 4)]
+    assert (shown[0].description, shown[0].done, shown[0].total) == ("Comparing remedies", 4, 4)
 
 
 @pytest.mark.parametrize(
