@@ -224,9 +224,10 @@ def strongest_words() -> Still:
     return Still(
         draw,
         panels=2,
-        caption="Most of the large weights make sense: “retd” is returned, “abtd” aborted and "
-        "“contd” continued. But whether a word has a weight at all depends mostly on how often "
-        "it occurs.",
+        caption="Many of the large weights make sense: “retd” is returned, “abtd” aborted, “eng” "
+        "engine and “contd” continued. (The radome is the aircraft's nose, and the flare is the "
+        "moment before landing.) But whether a word has a weight at all depends mostly on how "
+        "often it occurs.",
         alt="Retd (returned), aborted and landed are among the largest positive weights; day, no "
         "and found are the most negative. No word used once is kept, and most words used a hundred "
         "times are.",
