@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -169,13 +170,18 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path, capsys, how)
     files = {"a.ipynb": notebook(), "b.ipynb": notebook("while True: pass", SLOPE, MIDDLE)}
     arguments = ["grade", MASTER, hand_in(tmp_path / "in", files), "--out", tmp_path / "out"]
     options = ["--jobs", "1", "--seconds", "900"]
-    with subprocess.Popen([sys.executable, "-m", "linbook", *arguments, *options]) as grader:
+    command = [sys.executable, "-m", "linbook", *arguments, *options]
+    heed_interrupts = partial(
+        signal.signal, signal.SIGINT, signal.SIG_DFL
+    )  # a background job won't
+    with subprocess.Popen(command, preexec_fn=heed_interrupts) as grader:
         stored = tmp_path / "out" / ".linbook" / "outcomes"
         while len(list(stored.glob("*.json"))) < 2 and grader.poll() is None:  # the master's, a's
             time.sleep(0.1)
         time.sleep(1)
         descendants = psutil.Process(grader.pid).children(recursive=True)
         grader.send_signal(how)
+        grader.wait(timeout=60)
     _, alive = psutil.wait_procs(descendants, timeout=10)
     assert descendants and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
     assert grade(tmp_path / "in", tmp_path / "out", "--seconds", 3)["b"]["total"] == "5"
