@@ -20,6 +20,7 @@ MAY_IMPORT = {
     "workbench": {"workbench"},
     "publish": {"publish", "workbench", "_commands"},
     "coursework": {"coursework", "_commands"},
+    "translation": {"translation", "publish", "coursework", "explore", "_commands"},
 }
 
 
@@ -35,7 +36,8 @@ def imported_by(part):
 @pytest.mark.parametrize("part", MAY_IMPORT)
 def test_a_part_imports_only_those_beneath_it(part):
     used = {[*name.split("."), ""][1] for name in imported_by(part) if name.startswith("linbook")}
-    assert used <= MAY_IMPORT[part]
+    may_speak = part not in ("maths", "estimators")  # their only words are exceptions
+    assert used <= MAY_IMPORT[part] | ({"_language"} if may_speak else set())
 
 
 def test_maths_knows_nothing_of_plots_or_tables():

@@ -61,6 +61,7 @@ _OPENING = """\
 jupytext:
   text_representation: {extension: .md, format_name: myst}
 kernelspec: {name: python3, display_name: Python 3, language: python}
+translate: introduction
 ---
 
 # Library reference

@@ -1,6 +1,7 @@
 """The library behind *Linear Models from First Principles*."""
 
 from linbook import datasets, tables
+from linbook._language import set_language
 from linbook.diagnosis import diagnose
 from linbook.estimators._warnings import RankWarning, SeparationWarning
 from linbook.estimators.bayes import BayesianRegression
@@ -38,5 +39,6 @@ __all__ = [
     "SoftmaxRegression",
     "datasets",
     "diagnose",
+    "set_language",
     "tables",
 ]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from linbook._commands import BookError
 from linbook._extras import require_extra
+from linbook._language import ENGLISH, Language, find_language, languages
 from linbook.publish._project import find_project
 
 if TYPE_CHECKING:
@@ -55,12 +56,21 @@ def _parser() -> argparse.ArgumentParser:
     pdf.add_argument("--out", type=Path, metavar="FILE", default=Path("linbook.pdf"))
     pdf.set_defaults(run=_pdf)
 
+    translations = commands.add_parser("translations", help="list what is missing or stale")
+    translations.add_argument("--update", action="store_true", help="rewrite the catalogues first")
+    translations.set_defaults(run=_translations)
+
     assign = commands.add_parser("assign", help="make the folders for students and instructor")
     assign.add_argument("master", type=Path, metavar="MASTER", help="a .md or .ipynb master")
     assign.add_argument("--out", type=Path, metavar="DIR", required=True)
     assign.set_defaults(run=_assign)
 
-    _add_grade(commands.add_parser("grade", help="grade a folder or zip of submissions"))
+    grade = commands.add_parser("grade", help="grade a folder or zip of submissions")
+    _add_grade(grade)
+
+    codes = ", ".join(language.code for language in languages())
+    for command in notebooks, pdf:
+        command.add_argument("--language", type=_language, default=ENGLISH, help=codes)
     return parser
 
 
@@ -125,6 +135,13 @@ def _encoding(text: str) -> str:
     return codecs.lookup(text).name
 
 
+def _language(text: str) -> Language:
+    try:
+        return find_language(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
@@ -164,6 +181,23 @@ def _pdf(options: argparse.Namespace) -> None:
 
     pages = print_book(find_project(), options.out)
     print(f"The book's {pages} pages are in {options.out}")
+
+
+def _translations(options: argparse.Namespace) -> None:
+    require_extra("book")
+    from linbook.translation._report import report, update
+    from linbook.translation._sources import all_sources
+
+    lines: list[str] = []
+    for language in languages()[1:]:
+        sources = list(all_sources(find_project(), language))
+        if options.update:
+            update(sources, language)
+        lines += report(sources, language)
+    if lines:
+        print(*lines, sep="\n")
+        raise BookError("These translations need work. docs/translating.md says how to do it.")
+    print("Every translation is complete and up to date.")
 
 
 def _assign(options: argparse.Namespace) -> None:

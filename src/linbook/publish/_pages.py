@@ -66,7 +66,7 @@ class Page:
     def reworded(self, reword: Callable[[str], str]) -> "Page":
         """The page in other words, with the same code, equations, numbers, slugs and anchors.
 
-        `reword` is given the MyST of each heading, paragraph, list, quotation, table and title.
+        `reword` is given the MyST of each passage on one line, and each `\\text{…}` of a formula.
         """
         with faults_in(self.docname):
             text = reworded_text(self.text, self.blocks, reword)

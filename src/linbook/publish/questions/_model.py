@@ -1,7 +1,6 @@
 """A question as its page states it: a prompt, then a list of answers, each with its feedback."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
@@ -66,15 +65,6 @@ class Question:
         stated = answer.tolerance if answer.tolerance is not None else self.right[0].tolerance
         assert stated is not None
         return stated
-
-    def passages(self) -> Iterator[tuple[int, str]]:
-        """The words of the answers, with their lines, and without their marks, keys and numbers."""
-        for answer in self.answers:
-            if mark := CHOICE_MARK.search(answer.words.source):
-                words = answer.words.source[mark.end() :]
-                yield answer.words.line + mark[0].count("\n"), words
-            if answer.feedback:
-                yield answer.feedback.line, answer.feedback.source
 
 
 def read_question(block: Block) -> Question:

@@ -1,0 +1,35 @@
+"""All the English that a reader meets, grouped by the catalogue that translates it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib import import_module
+
+from linbook._language import Language, WordTable, package_catalogue
+from linbook.publish._editions import page_catalogue, page_messages
+from linbook.publish._pages import read_pages
+from linbook.publish._project import Project
+from linbook.translation._catalogues import Source
+
+
+def all_sources(project: Project, language: Language) -> Iterator[Source]:
+    yield from page_sources(project, language)
+    yield from word_table_sources(project, language)
+
+
+def page_sources(project: Project, language: Language) -> Iterator[Source]:
+    for page in read_pages(project):
+        messages = {english: f"{page.file}:{line}" for english, line in page_messages(page).items()}
+        yield Source(page_catalogue(project, page.docname, language), messages, is_markdown=True)
+
+
+def word_table_sources(project: Project, language: Language) -> Iterator[Source]:
+    domains: dict[str, dict[str, str]] = defaultdict(dict)
+    for path in sorted(project.package.rglob("_words.py")):
+        module = ".".join(path.relative_to(project.package.parent).with_suffix("").parts)
+        place = path.relative_to(project.root).as_posix()
+        for table in vars(import_module(module)).values():
+            if isinstance(table, WordTable):
+                for key, english in table.english.items():
+                    domains[table.domain].setdefault(english, f"{place} ({key})")
+    for domain, messages in domains.items():
+        yield Source(package_catalogue(domain, language), messages)
