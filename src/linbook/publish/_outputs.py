@@ -18,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from nbformat import NotebookNode, from_dict
 
 from linbook._commands import digest, file_digests, write_whole
+from linbook._display import keep_current_language
 from linbook.publish._execute import execute_page, is_strict
 from linbook.publish._pages import Page, code_cells, parse_page
 from linbook.publish._project import Project
@@ -59,11 +60,13 @@ def refresh_outputs(
 
 
 def read_with_outputs(text: str, folder: str) -> NotebookNode:
-    """The reader that myst-nb uses for every page."""
+    """The reader that myst-nb uses for every page. Outputs are in the current language."""
     notebook = parse_page(text)
     if cells := code_cells(notebook):
         entry = json.loads(entry_path(Path(folder), notebook).read_text(encoding="utf-8"))
         for cell, outputs in zip(cells, entry["outputs"], strict=True):
+            for output in outputs:
+                keep_current_language(output)
             cell.outputs = from_dict(outputs)
     return notebook
 
