@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from docutils.nodes import make_id
 from docutils.parsers import rst
 from docutils.parsers.rst.directives import admonitions, unchanged
 from docutils.parsers.rst.states import MarkupError
@@ -20,12 +21,15 @@ from sphinx_exercise.directive import (
 from sphinxcontrib.bibtex.directives import BibliographyDirective
 
 from linbook.publish.questions._directives import ProgressDirective, QuestionDirective
+from linbook.publish.slides._directives import DECK_DIRECTIVES
 
 # The extension gives Sphinx these settings too.
 MYST_SETTINGS: dict[str, Any] = {"enable_extensions": {"dollarmath"}, "heading_anchors": 6}
 _PARSER = create_md_parser(MdParserConfig(**MYST_SETTINGS), RendererHTML)
 _PARSER.disable("text_join")  # keep escapes as written
 _CONTAINERS = ("blockquote", "bullet_list", "ordered_list", "list_item")
+BOXES = ("admonition", "note", "tip", "warning", "important")
+TARGETED = ("math_block", "table", *BOXES)  # what a `(name)=` on the line above may label
 
 
 class _CodeCell(rst.Directive):
@@ -94,8 +98,8 @@ class Cell(Block):
         return list(self.options.get("tags", []))
 
 
-def parse_blocks(text: str) -> tuple[Block, ...]:
-    return tuple(_gather_solutions(_Reader().read(text, first_line=1, is_page=True)))
+def parse_blocks(text: str, *, is_deck: bool = False) -> tuple[Block, ...]:
+    return tuple(_gather_solutions(_Reader(is_deck).read(text, first_line=1, is_page=True)))
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -106,7 +110,9 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, is_deck: bool) -> None:
+        self._what = "deck" if is_deck else "page"
+        self._directives = DECK_DIRECTIVES if is_deck else {**DIRECTIVES, "code-cell": _CodeCell}
         self._definitions: dict[str, Any] = {}  # of links, which hold inside directives too
 
     def read(self, text: str, first_line: int, *, is_page: bool = False) -> tuple[Block, ...]:
@@ -123,18 +129,20 @@ class _Reader:
                 label=node.info if node.type == "math_block_label" else "",
             )
             if node.type in _CONTAINERS:
-                return replace(block, children=tuple(map(block_of, node.children)))
+                return replace(block, children=tuple(_take_targets(map(block_of, node.children))))
             if node.type == "fence" and node.info.lstrip().startswith("{"):
                 return self._directive(block, is_outermost=is_page and node.level == 0)
             return block
 
-        return tuple(map(block_of, Node(_PARSER.parse(text + "\n", self._definitions)).children))
+        root = Node(_PARSER.parse(text + "\n", self._definitions))
+        return tuple(_take_targets(map(block_of, root.children)))
 
     def _directive(self, fence: Block, *, is_outermost: bool) -> Block:
         braced, *rest = fence.node.info.strip().split(maxsplit=1)
         name, first_line = braced[1:-1], "".join(rest)
-        if not braced.endswith("}") or name not in (*DIRECTIVES, "code-cell"):
-            raise PageFault(fence.line, f"the directive {braced} is not one that a page may use")
+        if not braced.endswith("}") or name not in self._directives:
+            cause = f"the directive {braced} is not one that a {self._what} may use"
+            raise PageFault(fence.line, cause)
         if name in ("code-cell", "solution-start", "solution-end") and not is_outermost:
             raise PageFault(fence.line, f"a {braced} cannot be inside a box, list or quotation")
         fence = replace(fence, kind=name)
@@ -142,7 +150,7 @@ class _Reader:
             return _cell(fence, first_line)
 
         # With blank lines at the end, myst-parser miscounts the lines before the body.
-        parsed = _parsed(fence, DIRECTIVES[name], first_line, fence.node.content.rstrip("\n"))
+        parsed = _parsed(fence, self._directives[name], first_line, fence.node.content.rstrip("\n"))
         starts_on_fence = bool(first_line) and not parsed.arguments
         body_line = fence.line + parsed.body_offset + (0 if starts_on_fence else 1)
         argument = " ".join(parsed.arguments)
@@ -176,6 +184,21 @@ def _parsed(
     if parsed.warnings:
         raise PageFault(fence.line, f"{{{fence.kind}}}: {parsed.warnings[0].msg}")
     return parsed
+
+
+def _take_targets(blocks: Iterator[Block]) -> Iterator[Block]:
+    """A target is no block of its own, but the label of the one below it."""
+    for block in blocks:
+        if block.kind != "myst_target":
+            yield block
+            continue
+        name, below = block.node.content, next(blocks, None)
+        if below is None or below.kind not in TARGETED or below.label:
+            cause = f"({name})= must be above an equation, a table or a box that has no label"
+            raise PageFault(block.line, cause)
+        if name != make_id(name):
+            raise PageFault(block.line, f"({name})= must be lower-case words joined by hyphens")
+        yield replace(below, label=name)
 
 
 def _gather_solutions(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -26,6 +26,7 @@ from linbook.publish._targets import (
 from linbook.publish.questions._placing import check_questions
 
 HIDDEN = "remove-cell"
+DECKS = "book/slides"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 BETWEEN_CELLS = ("front_matter", "myst_block_break")  # kinds of block that show nothing
 
@@ -43,10 +44,11 @@ class Page:
     @classmethod
     def from_text(cls, docname: str, text: str, part: str = "") -> "Page":
         with faults_in(docname):
-            blocks = parse_blocks(text)
+            is_deck = docname.startswith(f"{DECKS}/")
+            blocks = parse_blocks(text, is_deck=is_deck)
             text, fixed_names = take_fixed_names(text, blocks)
             if fixed_names:
-                blocks = parse_blocks(text)
+                blocks = parse_blocks(text, is_deck=is_deck)
             check_questions(blocks, HIDDEN)
             # An appendix goes by its initial: equation N.1 is in the notation.
             prefix = str(chapter_number(docname) or PurePosixPath(docname).name[0].upper())
@@ -92,10 +94,10 @@ def faults_in(docname: str) -> Iterator[None]:
     try:
         yield
     except PageFault as fault:
-        raise BookError(
-            f"{docname}.md:{fault.line}: {fault}. "
-            "docs/writing-a-chapter.md lists what a page may use."
-        ) from None
+        advice = "docs/writing-a-chapter.md lists what a page may use"
+        if docname.startswith(f"{DECKS}/"):
+            advice = "docs/slides.md lists what a deck may use"
+        raise BookError(f"{docname}.md:{fault.line}: {fault}. {advice}.") from None
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:

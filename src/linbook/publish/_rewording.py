@@ -13,7 +13,7 @@ from linbook.publish.workbench._model import literal, workbenches
 IN_FORMULA = re.compile(r"(?<![_^])(?<![_^]\{)\\text\{[^{}]*[a-z][^{}]*\}")
 _NOT_WORDS = re.compile(r"(\{[a-z:]+\})?`[^`]+`|\$[^$]+\$|\]\([^)\s]+\)")
 _MATHS = ("math_block", "math_block_label")
-_NAMED_BY_ARGUMENT = ("solution", "progress", "question")
+_NAMED_BY_ARGUMENT = ("solution", "progress", "question", "take", "step")
 
 
 @dataclass(frozen=True)

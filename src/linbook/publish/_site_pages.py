@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
@@ -31,6 +32,7 @@ def hold_to_pages(app: Sphinx, pages: list[Page]) -> None:
 
     app.connect("source-read", give_text, priority=100)
     app.add_transform(_GiveAnchors)
+    app.add_transform(_AnchorCells)
     app.connect("env-get-updated", give_numbers, priority=900)
 
 
@@ -46,6 +48,8 @@ def _renumber(page: Page, on_site: dict[str, dict[str, Any]]) -> None:
         if each.kind in _SPHINX_KINDS
     }
     found = {(kind, anchor) for kind, anchors in on_site.items() for anchor in anchors}
+    # Sphinx counts any formula that has an id, but shows no number on one that has only a target.
+    found -= {("displaymath", each.anchor) for each in page.labelled if each.kind == "math_block"}
     if strays := sorted(anchor for _, anchor in found ^ numbers.keys()):
         raise PageError(
             f"{page.file}: only one of the site and the notebook would number {', '.join(strays)}."
@@ -69,3 +73,14 @@ class _GiveAnchors(SphinxTransform):
             self.document.ids[heading.anchor] = node
             self.document.nameids.update(dict.fromkeys(node["names"], heading.anchor))
             slugs[heading.slug] = node.line, heading.anchor, words
+
+
+class _AnchorCells(SphinxTransform):
+    """myst-nb makes no id of a cell's `:label:`."""
+
+    default_priority = 1
+
+    def apply(self, **kwargs: Any) -> None:
+        for cell in self.document.findall(nodes.container):
+            if label := cell.get("cell_metadata", {}).get("label"):
+                cell["ids"].append(label)

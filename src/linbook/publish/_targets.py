@@ -12,7 +12,7 @@ from itertools import chain, count
 from docutils.nodes import make_id
 from myst_parser.mdit_to_docutils.base import default_slugify
 
-from linbook.publish._blocks import Block, Cell, Directive, PageFault, walk
+from linbook.publish._blocks import TARGETED, Block, Cell, Directive, PageFault, walk
 
 _NUMBERED = ("equation", "exercise", "figure", "question")
 _FIGURE_PREFIX = "fig-"  # only running a cell would tell otherwise whether it draws
@@ -76,11 +76,14 @@ def name_headings(
 ) -> Iterator[Heading]:
     slugs: set[str] = set()
     anchors = {each.anchor for each in labelled}
+    targets = {each.anchor: each.block.line for each in labelled if each.kind in TARGETED}
     for block in walk(blocks):
         if block.kind == "heading":
             name = fixed.get(block.line)
             slug = _unused(default_slugify(name or _text(block, _WORDS)), slugs)
             anchor = make_id(name or _text(block, (*_WORDS, "math_inline")))
+            if anchor in targets:  # links to the heading would break
+                raise PageFault(targets[anchor], f"the label {anchor} is a heading's anchor")
             anchor = _unused(anchor or "section", anchors)
             slugs.add(slug)
             anchors.add(anchor)

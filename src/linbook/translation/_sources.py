@@ -6,20 +6,31 @@ from importlib import import_module
 
 from linbook._language import Language, WordTable, package_catalogue
 from linbook.publish._editions import page_catalogue, page_messages
-from linbook.publish._pages import read_pages
+from linbook.publish._pages import Page, read_pages
 from linbook.publish._project import Project
+from linbook.publish.slides._decks import chapters_with_decks, read_deck
 from linbook.translation._catalogues import Source
 
 
 def all_sources(project: Project, language: Language) -> Iterator[Source]:
     yield from page_sources(project, language)
+    yield from deck_sources(project, language)
     yield from word_table_sources(project, language)
 
 
 def page_sources(project: Project, language: Language) -> Iterator[Source]:
     for page in read_pages(project):
-        messages = {english: f"{page.file}:{line}" for english, line in page_messages(page).items()}
-        yield Source(page_catalogue(project, page.docname, language), messages, is_markdown=True)
+        yield _page_source(project, page, language)
+
+
+def deck_sources(project: Project, language: Language) -> Iterator[Source]:
+    for chapter in chapters_with_decks(project, read_pages(project)):
+        yield _page_source(project, read_deck(project, chapter), language)
+
+
+def _page_source(project: Project, page: Page, language: Language) -> Source:
+    messages = {english: f"{page.file}:{line}" for english, line in page_messages(page).items()}
+    return Source(page_catalogue(project, page.docname, language), messages, is_markdown=True)
 
 
 def word_table_sources(project: Project, language: Language) -> Iterator[Source]:

@@ -1,0 +1,1 @@
+"""A lecture deck for each chapter, on reveal.js."""
