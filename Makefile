@@ -18,6 +18,7 @@ lab: .venv/reader
 notebooks: .venv/reader
 	$(RUN) tools.library_reference
 	$(RUN) linbook notebooks notebooks
+	for code in $$(ls book/locale); do $(RUN) linbook notebooks notebooks/$$code --language $$code || exit 1; done
 
 test: test-preflight .venv/developer
 	$(RUN) pytest -n 2 --dist worksteal

@@ -22,6 +22,11 @@ class BookSources(BuildHookInterface):
         listed = re.findall(r"""(?m)^[ -]*(?:root|file): *["']?([^"'#\n]*[^"'#\s])""", contents)
         pages = {f"{name.removesuffix('.md')}.md" for name in listed}
         files = (path.relative_to(root) for path in sorted((root / "book").rglob("*.*")))
+        pages |= {
+            f"book/locale/{language.name}/{page.removeprefix('book/').removesuffix('.md')}.po"
+            for language in root.glob("book/locale/*")
+            for page in [*pages, "contents"]
+        }
         book = [f.as_posix() for f in files if f.suffix in _ASSETS or f.as_posix() in pages]
         for name in [*book, *_SETTINGS]:
             build_data["force_include"][str(root / name)] = f"linbook/_project/{name}"

@@ -23,6 +23,7 @@ class Language:
     tag: str
     sphinx: str
     untranslated: str = ""
+    font: str = ""  # a package of Fontsource's, listed in package.json
     scales: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     @property

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from linbook._commands import BookError
 from linbook._extras import require_extra
-from linbook._language import ENGLISH, Language, find_language, languages
+from linbook._language import ENGLISH, Language, find_language, languages, speaking
 from linbook.publish._project import find_project
 
 if TYPE_CHECKING:
@@ -169,7 +169,8 @@ def _notebooks(options: argparse.Namespace) -> None:
     require_extra("book")
     from linbook.publish._notebooks import write_notebooks
 
-    kept = write_notebooks(find_project(), options.folder, overwrite=options.force)
+    with speaking(options.language):
+        kept = write_notebooks(find_project(), options.folder, overwrite=options.force)
     for path in kept:
         print(f"Kept {path}, which has been changed. Delete it, or use --force, for the book's.")
     print(f"The notebooks are in {options.folder}")
@@ -179,7 +180,8 @@ def _pdf(options: argparse.Namespace) -> None:
     require_extra("pdf")
     from linbook.publish._pdf import print_book
 
-    pages = print_book(find_project(), options.out)
+    with speaking(options.language):
+        pages = print_book(find_project(), options.out)
     print(f"The book's {pages} pages are in {options.out}")
 
 

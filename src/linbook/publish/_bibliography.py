@@ -7,6 +7,7 @@ from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
 
 from linbook.publish._project import Project
+from linbook.publish._words import WORDS
 
 
 class Bibliography:
@@ -20,7 +21,10 @@ class Bibliography:
     def authors_and_year(self, key: str) -> tuple[str, str]:
         entry = self._entries[key]
         names = [" ".join(p.prelast_names + p.last_names) for p in entry.persons["author"]]
-        authors = " and ".join(names) if len(names) <= 2 else f"{names[0]} et al."
+        authors = names[0]
+        if len(names) > 1:
+            form = "two_authors" if len(names) == 2 else "many_authors"
+            authors = WORDS(form, first=names[0], second=names[1])
         return Text.from_latex(authors).render_as("text"), entry.fields["year"]
 
     def reading_list(self, keys: Iterable[str]) -> str:

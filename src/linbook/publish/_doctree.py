@@ -7,11 +7,14 @@ from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 from sphinx_exercise.nodes import solution_node
 
+from linbook._language import current_language
 from linbook.publish._pages import notebook_path
 from linbook.publish._project import Project
 from linbook.publish._repository import read_repository
+from linbook.publish._words import WORDS
 
 ALL_NOTEBOOKS = "linbook-notebooks.zip"
+_CLOSING_MARKS = tuple(".,;:?)。，；：？）、")
 
 
 def fold_answers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -21,7 +24,7 @@ def fold_answers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         is_solution = isinstance(node, solution_node)
         if is_solution or "dropdown" in node["classes"]:
             title, *body = node.children
-            words = [nodes.Text("Solution")] if is_solution else title.children
+            words = [nodes.Text(WORDS["solution"])] if is_solution else title.children
             start, middle = raw_html('<details class="lb-fold"><summary>'), raw_html("</summary>")
             parts = [start, *words, middle, *body, raw_html("</details>")]
             node.parent.replace(node, nodes.container("", *parts, ids=node["ids"]))
@@ -33,23 +36,28 @@ def tie_punctuation_to_maths(app: Sphinx, doctree: nodes.document, docname: str)
         parent = maths.parent
         position = parent.index(maths)
         after = parent.children[position + 1 : position + 2]
-        if after and isinstance(after[0], nodes.Text) and after[0][:1] in tuple(".,;:?)"):
+        if after and isinstance(after[0], nodes.Text) and after[0][:1] in _CLOSING_MARKS:
             mark, rest = nodes.Text(after[0][0]), nodes.Text(after[0][1:])
             tied = nodes.inline("", "", maths.deepcopy(), mark, classes=["lb-tied"])
             parent[position : position + 2] = [tied, rest]
 
 
 def offer_downloads(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    def link(path: str, text: str) -> str:
+    def link(path: str, key: str) -> str:
         href = relative_uri(app.builder.get_target_uri(docname), path)
-        return f'<a href="{href}" download>{text}</a>'
+        return f'<a href="{href}" download>{WORDS[key]}</a>'
 
-    notebook = link(f"notebooks/{notebook_path(docname)}", "this page as a notebook")
-    wheel = link(Project(app.srcdir).wheel_name, "the package that it needs")
-    text = f"Download {notebook} and {wheel}, or {link(ALL_NOTEBOOKS, 'all the notebooks')}."
+    text = WORDS(
+        "downloads",
+        notebook=link(f"notebooks/{notebook_path(docname)}", "notebook"),
+        wheel=link(Project(app.srcdir).wheel_name, "wheel"),
+        all=link(ALL_NOTEBOOKS, "all_notebooks"),
+    )
     if repository := read_repository(Project(app.srcdir)):
-        for name, url in repository.launch_links(f"notebooks/{notebook_path(docname)}").items():
-            text += f' <a class="lb-launch" href="{escape(url)}">Open in {name}</a>'
+        committed = f"notebooks/{current_language().folder}{notebook_path(docname)}"
+        for name, url in repository.launch_links(committed).items():
+            words = WORDS("launch", service=name)
+            text += f' <a class="lb-launch" href="{escape(url)}">{words}</a>'
     if title := doctree.next_node(nodes.title):
         paragraph = raw_html(f'<p class="lb-downloads">{text}</p>')
         title.parent.insert(title.parent.index(title) + 1, paragraph)

@@ -8,7 +8,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from linbook._commands import digest
+from linbook._language import current_language
 from linbook.publish._blocks import Block, Cell, PageFault
+from linbook.publish._editions import read_edition
+from linbook.publish._first_cell import first_cell
 from linbook.publish._pages import (
     BETWEEN_CELLS,
     HIDDEN,
@@ -16,48 +19,21 @@ from linbook.publish._pages import (
     Page,
     faults_in,
     notebook_path,
-    read_pages,
 )
 from linbook.publish._portable import PortableMarkdown, folded
 from linbook.publish._project import Project
 from linbook.publish._references import References
-from linbook.publish._repository import read_repository
+from linbook.publish._words import WORDS
 from linbook.publish.workbench._cells import workbench_cells
 
 _TAGS = {HIDDEN, "remove-input"}
-_FIRST_CELL = """\
-try:
-    import linbook
-except ModuleNotFoundError:
-    raise ModuleNotFoundError(
-        "This notebook needs the book's package. Download its wheel from the top of any page "
-        "of the book's site into this folder, run  %pip install ./{wheel}  "
-        "in a new cell, and restart the kernel."
-    ) from None"""
-_FIRST_CELL_WITH_REPOSITORY = """\
-try:
-    import linbook
-except ModuleNotFoundError:
-    import subprocess
-    import sys
-
-    source = {source!r}
-    if "google.colab" not in sys.modules:
-        raise ModuleNotFoundError(
-            f"This notebook needs the book's package. Run  %pip install {{source}}  "
-            "in a new cell, and restart the kernel."
-        ) from None
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", source], check=True)"""
 
 
 def export_notebooks(project: Project, pages: list[Page]) -> dict[str, str]:
     """The text of each notebook, by its path within the folder of notebooks."""
-    references = References(project, pages)
-    first_cell = _FIRST_CELL.format(wheel=project.wheel_name)
-    if repository := read_repository(project):
-        first_cell = _FIRST_CELL_WITH_REPOSITORY.format(source=repository.requirement)
+    references, setup = References(project, pages), first_cell(project)
     return {
-        notebook_path(page.docname): _serialised(_Export(page, references).cells(first_cell))
+        notebook_path(page.docname): _serialised(_Export(page, references).cells(setup))
         for page in pages
     }
 
@@ -65,7 +41,7 @@ def export_notebooks(project: Project, pages: list[Page]) -> dict[str, str]:
 def write_notebooks(project: Project, folder: Path, *, overwrite: bool) -> list[Path]:
     """Write the notebooks, and return those left alone because someone has worked in them."""
     kept = []
-    for name, text in export_notebooks(project, read_pages(project)).items():
+    for name, text in export_notebooks(project, read_edition(project, current_language())).items():
         path = folder / name
         if overwrite or not path.exists() or _is_as_exported(path):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,14 +69,17 @@ class _Export:
         self._cells: list[NotebookNode] = []
         self._prose: list[str] = []
 
-    def cells(self, first_cell: str) -> list[NotebookNode]:
-        self._cells.append(new_code_cell(first_cell))
+    def cells(self, setup: str) -> list[NotebookNode]:
+        self._cells.append(new_code_cell(setup))
         with faults_in(self._page.docname):
             for block in filter(_is_shown, self._page.blocks):
                 self._add(block)
         self._end_prose()
         if cited := self._markdown.cited:
-            self._prose = ["## References", self._references.bibliography.reading_list(cited)]
+            self._prose = [
+                f"## {WORDS['references']}",
+                self._references.bibliography.reading_list(cited),
+            ]
             self._end_prose()
         return self._cells
 
@@ -119,14 +98,14 @@ class _Export:
     def _add_solution(self, blocks: list[Block]) -> None:
         """Its code becomes text: as a cell, it would print the answer under Run All."""
         if any(isinstance(block, Cell) for block in blocks):
-            self._cells.append(new_code_cell("# Your answer"))
+            self._cells.append(new_code_cell(f"# {WORDS['your_answer']}"))
         parts = [
             f"```python\n{each.code}\n```"
             if isinstance(each, Cell)
             else self._markdown.render(each)
             for each in blocks
         ]
-        self._cells.append(new_markdown_cell(folded("Solution", "\n\n".join(parts))))
+        self._cells.append(new_markdown_cell(folded(WORDS["solution"], "\n\n".join(parts))))
 
     def _end_prose(self) -> None:
         if self._prose:

@@ -15,11 +15,14 @@ from playwright.sync_api import Error, Page, sync_playwright
 from pypdf import PdfReader
 
 from linbook._commands import BookError, write_whole
+from linbook._language import current_language
 from linbook.publish._chromium import MISSING, find_chromium, launch
-from linbook.publish._pages import read_pages
+from linbook.publish._editions import contents_translator, read_edition
+from linbook.publish._fonts import STYLE_SHEET
 from linbook.publish._project import Project
 from linbook.publish._site import build_site
 from linbook.publish._targets import Heading
+from linbook.publish._words import WORDS
 
 _SCREEN_ONLY = "script, noscript, .headerlink, .lb-downloads, .toctree-wrapper, .backrefs"
 _SCREEN_ONLY += ", .question .lb-buttons, .question .lb-number, .question input, .wb-controls"
@@ -82,18 +85,22 @@ def _print(page: Page) -> bytes:
 
 
 def whole_book(project: Project) -> str:
-    pages = read_pages(project)
-    title = escape(yaml.safe_load((project.root / "_config.yml").read_bytes())["title"])
+    """In the current language."""
+    language = current_language()
+    site = project.site / language.folder
+    pages = read_edition(project, language)
+    title = yaml.safe_load((project.root / "_config.yml").read_bytes())["title"]
+    title = escape(contents_translator(project, language)(title))
     contents, articles = [], []
     for part, its_pages in groupby(pages, key=lambda page: page.part):
         contents.append(f'<p class="part">{escape(part)}</p>')
         for page in its_pages:
-            article = _article(project.site, page.docname)
+            article = _article(site, page.docname)
             if page is pages[0]:
-                article.select("h1")[0].string = "Introduction"
+                article.select("h1")[0].string = WORDS["introduction"]
             contents += [_contents_line(article, each) for each in page.headings if each.level <= 2]
             articles.append(str(article))
-    static = (project.site / "_static").as_uri()
+    static = (site / "_static").as_uri()
     sheets = [
         "pygments.css",
         "figures.css",
@@ -102,13 +109,17 @@ def whole_book(project: Project) -> str:
         "workbench/workbench.css",
         "print.css",
     ]
+    cover = title
+    if not language.is_source:
+        sheets.append(STYLE_SHEET)
+        cover += f"<p>{WORDS['translation']}</p>"
     return (
-        f'<!DOCTYPE html><html lang="en" data-theme="light"><meta charset="utf-8">'
+        f'<!DOCTYPE html><html lang="{language.tag}" data-theme="light"><meta charset="utf-8">'
         f"<title>{title}</title>"
         + "".join(f'<link rel="stylesheet" href="{static}/{name}">' for name in sheets)
         + f"<script>MathJax = {{options: {_MATHJAX_OPTIONS}}}</script>"
         + f'<script defer src="{static}/mathjax/tex-chtml-full.js"></script>'
-        + f"<header>{title}</header><nav><h1>Contents</h1>{''.join(contents)}</nav>"
+        + f"<header>{cover}</header><nav><h1>{WORDS['contents']}</h1>{''.join(contents)}</nav>"
         + "".join(articles)
     )
 

@@ -10,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from linbook.publish._blocks import Block, Directive, PageFault
 from linbook.publish._pages import notebook_path
 from linbook.publish._references import References
+from linbook.publish._words import WORDS
 from linbook.publish.questions import _words as question_words
 from linbook.publish.questions._model import read_question
 from linbook.publish.questions._notebook import answered, asked
@@ -81,7 +82,7 @@ class PortableMarkdown:
         return f"$${_one_line(block.node)} \\tag{{{number}}}$$"
 
     def _admonition(self, box: Directive) -> str:
-        title, body = self._inline(box.title) or box.kind.title(), self._blocks(box.children)
+        title, body = self._inline(box.title) or WORDS[box.kind], self._blocks(box.children)
         if "dropdown" in box.options.get("class", []):
             body, self._verdicts = "\n\n".join([*self._verdicts, body]), []
             return folded(title, body)
@@ -91,8 +92,9 @@ class PortableMarkdown:
 
     def _exercise(self, exercise: Directive) -> str:
         _, number = self._references.exercises[exercise.label]
-        title = f" ({self._inline(exercise.title)})" if exercise.argument else ""
-        return f"**Exercise {number}{title}**\n\n{self._blocks(exercise.children)}"
+        form = "titled_exercise" if exercise.argument else "exercise"
+        title = WORDS(form, number=number, title=self._inline(exercise.title))
+        return f"**{title}**\n\n{self._blocks(exercise.children)}"
 
     def _question(self, block: Directive) -> str:
         question, (_, labelled) = read_question(block), self._references.labels[block.label]
@@ -162,9 +164,9 @@ class PortableMarkdown:
         name, references = node.meta["name"], self._references
         try:
             if name == "eq":
-                return self._numbered("({})", *references.equations[node.content])
+                return self._numbered("({number})", *references.equations[node.content])
             if name == "ref":
-                return self._numbered("Exercise {}", *references.exercises[node.content])
+                return self._numbered(WORDS["exercise"], *references.exercises[node.content])
             if name in ("cite:t", "cite:p"):
                 return self._citation(name, [key.strip() for key in node.content.split(",")])
         except KeyError:
@@ -172,7 +174,7 @@ class PortableMarkdown:
         raise _NotPortable(f"the role {{{name}}}")
 
     def _numbered(self, pattern: str, docname: str, number: str) -> str:
-        text = pattern.format(number)
+        text = pattern.format(number=number)
         if docname == self._docname:
             return text
         return f"[{text}]({self._path_to(docname)})"
@@ -181,8 +183,8 @@ class PortableMarkdown:
         works = [self._references.bibliography.authors_and_year(key) for key in keys]
         self.cited += [key for key in keys if key not in self.cited]
         if role == "cite:t":
-            return ", ".join(f"{authors} ({year})" for authors, year in works)
-        return f"({', '.join(f'{authors}, {year}' for authors, year in works)})"
+            return ", ".join(f"{who} {WORDS('in_brackets', words=year)}" for who, year in works)
+        return WORDS("in_brackets", words=", ".join(f"{who}, {year}" for who, year in works))
 
 
 def folded(title: str, body: str) -> str:

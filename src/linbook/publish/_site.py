@@ -10,28 +10,39 @@ from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import color_terminal, nocolor
 
 from linbook._commands import BookError, copy_folder
+from linbook._language import ENGLISH, current_language, speaking
+from linbook.publish._editions import editions
 from linbook.publish._project import Project
 
 
 def build_site(project: Project, out: Path) -> None:
     """What `jupyter-book build` does, then a copy to `out` if that is somewhere else."""
     out.mkdir(parents=True, exist_ok=True)  # fail now, not after the build
+    with speaking(ENGLISH):  # whose build starts those of the other editions
+        if not run_sphinx(project, project.site):
+            raise BookError("The build failed; the cause is above.")
+    if out.resolve() != project.site.resolve():
+        copy_folder(project.site, out)
+
+
+def run_sphinx(project: Project, site: Path, doctrees: Path | None = None) -> bool:
+    """Write the edition in the current language, and say whether that succeeded."""
+    language = current_language()
     if not color_terminal():
         nocolor()
-    failure = build_sphinx(
+    return not build_sphinx(
         project.root,
-        project.site,
+        site,
+        doctreedir=doctrees,
+        quiet=not language.is_source,
         noconfig=True,
         path_config=project.root / "_config.yml",
         confoverrides={
             "external_toc_path": (project.root / "_toc.yml").as_posix(),
+            "language": language.sphinx,
             "latex_individualpages": False,
         },
     )
-    if failure:
-        raise BookError("The build failed; the cause is above.")
-    if out.resolve() != project.site.resolve():
-        copy_folder(project.site, out)
 
 
 def serve_site(project: Project, port: int) -> None:
@@ -43,7 +54,10 @@ def serve_site(project: Project, port: int) -> None:
             raise BookError(f"Cannot use port {port} ({error.strerror}). Try --port 0.") from None
         build_site(project, project.site)
         server.server_activate()
-        print(f"The book is at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)", flush=True)
+        address = f"http://127.0.0.1:{server.server_port}/"
+        for language in editions(project)[1:]:
+            print(f"{language.name}: {address}{language.folder}")
+        print(f"The book is at {address} (Ctrl-C stops)", flush=True)
         with suppress(KeyboardInterrupt):
             server.serve_forever()
 

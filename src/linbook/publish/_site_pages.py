@@ -8,6 +8,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 from sphinx.transforms import SphinxTransform
 
+from linbook._commands import digest
 from linbook.publish._pages import Page
 
 _SPHINX_KINDS = {"equation": "displaymath", "exercise": "exercise"}
@@ -30,7 +31,15 @@ def hold_to_pages(app: Sphinx, pages: list[Page]) -> None:
             _renumber(page, env.toc_fignumbers.get(page.docname, {}))
         return sorted(env.found_docs)  # any page may cite a number that has changed
 
+    def find_reworded(app: Sphinx, env: BuildEnvironment, *known: object) -> list[str]:
+        """Sphinx watches each page's file, but not the catalogue that translates it."""
+        parts = [page.part for page in pages]  # the front page holds their captions
+        texts = {page.docname: digest((page.text, parts)) for page in pages}
+        before, vars(env)["linbook_texts"] = vars(env).get("linbook_texts", {}), texts
+        return [name for name in texts if texts[name] != before.get(name)]
+
     app.connect("source-read", give_text, priority=100)
+    app.connect("env-get-outdated", find_reworded)
     app.add_transform(_GiveAnchors)
     app.add_transform(_AnchorCells)
     app.connect("env-get-updated", give_numbers, priority=900)

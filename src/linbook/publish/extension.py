@@ -11,21 +11,26 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 from sphinxcontrib.bibtex.plugin import register_plugin
-from sphinxcontrib.bibtex.style.referencing import BracketStyle
+from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
 from linbook._commands import BookError
+from linbook._language import current_language
 from linbook.publish import _doctree as doctree
 from linbook.publish._blocks import MYST_SETTINGS
 from linbook.publish._downloads import write_notebook_scripts
+from linbook.publish._editions import read_edition
 from linbook.publish._edits import set_aside_edits
 from linbook.publish._execute import is_strict
 from linbook.publish._notebooks import export_notebooks
 from linbook.publish._outputs import entry_path, read_with_outputs, refresh_outputs
-from linbook.publish._pages import code_cells, read_pages
+from linbook.publish._pages import code_cells
 from linbook.publish._playground import add_playgrounds
 from linbook.publish._project import Project
+from linbook.publish._site_language import add_languages
 from linbook.publish._site_pages import PageError, current_page, hold_to_pages
+from linbook.publish._translated_sites import start_translated_sites
+from linbook.publish._words import WORDS
 from linbook.publish.questions._site import add_questions, show_questions
 from linbook.publish.search._site import add_search
 from linbook.publish.workbench._site import add_workbenches
@@ -37,13 +42,22 @@ _MATHJAX, _MATHJAX_FONTS = "tex-chtml-full.js", "output/chtml/fonts/woff-v2"
 
 
 def _round_brackets() -> BracketStyle:
-    return BracketStyle(left="(", right=")")
+    left, _, right = WORDS["in_brackets"].partition("{words}")
+    return BracketStyle(left=left, right=right)
+
+
+def _authors() -> PersonStyle:
+    if current_language().is_source:
+        return PersonStyle()  # whose "et al." is in italics
+    between, after = WORDS("two_authors", first="", second=""), WORDS("many_authors", first="")
+    return PersonStyle(sep2=between, other=after)
 
 
 @dataclass
 class _RoundCitations(AuthorYearReferenceStyle):
     bracket_parenthetical: BracketStyle = field(default_factory=_round_brackets)
     bracket_textual: BracketStyle = field(default_factory=_round_brackets)
+    person: PersonStyle = field(default_factory=_authors)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -51,6 +65,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", _RoundCitations)
     app.connect("config-inited", _configure, priority=400)
     app.connect("builder-inited", _export_and_execute, priority=900)
+    app.connect("builder-inited", start_translated_sites, priority=999)
     app.connect("source-read", _depend_on_outputs)
     app.connect("doctree-resolved", doctree.fold_answers, priority=900)
     app.connect("doctree-resolved", doctree.offer_downloads)
@@ -66,6 +81,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     add_workbenches(app)
     add_playgrounds(app)
     add_search(app)
+    add_languages(app)
     app.add_js_file("navigation.js")
     app.add_js_file("downloads.js")
     return {"parallel_read_safe": True, "parallel_write_safe": True}
@@ -92,16 +108,22 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 def _export_and_execute(app: Sphinx) -> None:
     project, folder = Project(Path(app.srcdir)), Path(app.outdir) / "notebooks"
+    language = current_language()
     try:
-        pages = read_pages(project)
+        pages = read_edition(project, language)
         notebooks = export_notebooks(project, pages)
-        timeout = app.config.nb_execution_timeout
-        refresh_outputs(project, pages, _outputs_folder(app), timeout, _logger.info)
+        if language.is_source:  # the other editions use its outputs
+            timeout = app.config.nb_execution_timeout
+            refresh_outputs(project, pages, _outputs_folder(app), timeout, _logger.info)
     except BookError as error:
         raise PageError(str(error)) from None
     hold_to_pages(app, pages)
     show_questions(app, pages)
-    set_aside_edits(folder.parent, _logger.info)
+    # Sphinx is silent in a translated edition, whose process has its output passed on.
+    report = _logger.info if language.is_source else print
+    if not language.is_source and (n := sum(p.text.count(language.untranslated) for p in pages)):
+        report(f"Passages that await translation, and are marked: {n}. See `linbook translations`.")
+    set_aside_edits(folder.parent, report)
     shutil.rmtree(folder, ignore_errors=True)
     for name, text in notebooks.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

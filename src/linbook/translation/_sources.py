@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from linbook._language import Language, WordTable, package_catalogue
-from linbook.publish._editions import page_catalogue, page_messages
+from linbook.publish._editions import CONTENTS, contents_messages, page_catalogue, page_messages
 from linbook.publish._pages import Page, read_pages
 from linbook.publish._project import Project
 from linbook.publish.slides._decks import chapters_with_decks, read_deck
@@ -13,6 +13,7 @@ from linbook.translation._catalogues import Source
 
 
 def all_sources(project: Project, language: Language) -> Iterator[Source]:
+    yield Source(page_catalogue(project, CONTENTS, language), contents_messages(project))
     yield from page_sources(project, language)
     yield from deck_sources(project, language)
     yield from word_table_sources(project, language)

@@ -1,0 +1,35 @@
+"""What the site, the notebooks and the PDF say around the pages' own text."""
+
+from linbook._language import WordTable
+
+WORDS = WordTable(
+    "site",
+    {
+        "downloads": "Download {notebook} and {wheel}, or {all}.",
+        "notebook": "this page as a notebook",
+        "wheel": "the package that it needs",
+        "all_notebooks": "all the notebooks",
+        "launch": "Open in {service}",
+        "solution": "Solution",
+        "exercise": "Exercise {number}",
+        "titled_exercise": "Exercise {number} ({title})",
+        "note": "Note",
+        "tip": "Tip",
+        "warning": "Warning",
+        "important": "Important",
+        "references": "References",
+        "two_authors": "{first} and {second}",
+        "many_authors": "{first} et al.",
+        "in_brackets": "({words})",
+        "your_answer": "Your answer",
+        "no_package": "This notebook needs the book's package. Download its wheel from the top "
+        "of any page of the book's site into this folder, run  {command}  in a new cell, and "
+        "restart the kernel.",
+        "no_package_but_repository": "This notebook needs the book's package. Run  {command}  in a "
+        "new cell, and restart the kernel.",
+        "contents": "Contents",
+        "introduction": "Introduction",
+        "translation": "This edition is a model-written translation. Where it differs from the "
+        "English, the English holds.",
+    },
+)
