@@ -107,6 +107,13 @@ def load_assignment(master: Path, scratch: Path, wheel: Path | None = None) -> A
         raise BookError(f"{master} is refused: {error}") from None
 
 
+def check_master(master: Path) -> CheckedMaster:
+    try:
+        return CheckedMaster(_read_master(master))
+    except MasterError as error:
+        raise BookError(f"{master} is refused: {error}") from None
+
+
 def _read_master(master: Path) -> list[nbformat.NotebookNode]:
     formats = {".md": "md:myst", ".ipynb": "ipynb"}
     if master.suffix.lower() not in formats:

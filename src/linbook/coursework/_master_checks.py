@@ -6,7 +6,7 @@ solution or a hidden test.
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
@@ -29,7 +29,9 @@ _SOLUTION_MARKERS = [
 _OTHER_MARKERS = ["HIDDEN", "BEGIN TEST CONFIG", "END TEST CONFIG", "BEGIN TESTS", "END TESTS"]
 _MARKERS = [*_SOLUTION_MARKERS, *_OTHER_MARKERS, "BEGIN QUESTION", "END QUESTION", "HIDDEN TEST"]
 _QUESTION_KEYS = ["name", "points", "manual", "all_or_nothing", "check_cell", "export"]
-_TEST_KEYS = ["points", "hidden", "failure_message", "success_message"]
+_HINT_KEYS = ["failure_message", "success_message"]
+_TEST_KEYS = ["points", "hidden", *_HINT_KEYS]
+_TEST = re.compile(r'""" # BEGIN TEST CONFIG\n(.*?\n)""" # END TEST CONFIG\n(.*)', re.DOTALL)
 _SETTING_KEYS = [
     *("name", "files", "autograder_files", "requirements", "python_version", "generate"),
     *("tests", "show_question_points", "check_all_cell", "export_cell", "solutions_pdf"),
@@ -67,6 +69,19 @@ class CheckedMaster:
             raise MasterError(f"question {self._name} has no '# END {self._open[-1]}'.")
         if not self.questions:
             raise MasterError("it has no questions. Each begins with a raw '# BEGIN QUESTION'.")
+
+    def reword(self, text: Callable[[str], str], hint: Callable[[str], str]) -> None:
+        """Change all that is words: each cell of Markdown, and each test's messages."""
+        for cell in self.cells:
+            if cell.cell_type == "markdown":
+                cell.source = text(cell.source)
+            elif test := _TEST.fullmatch(cell.source):
+                config = yaml.safe_load(test[1])
+                config |= {key: hint(config[key]) for key in _HINT_KEYS if config.get(key)}
+                cell.source = _with_config(test[2], config)
+        export = self.settings.get("export_cell")
+        if isinstance(export, dict) and isinstance(export.get("instructions"), str):
+            export["instructions"] = text(export["instructions"])
 
     def _read(self, cell: NotebookNode) -> None:
         first, _, rest = cell.source.partition("\n")
@@ -171,7 +186,7 @@ class CheckedMaster:
 
 def _with_config(body: str, config: dict[str, Any]) -> str:
     """Otter pastes messages between double quotes unescaped, so make them safe there."""
-    for key in config.keys() & {"failure_message", "success_message"}:
+    for key in config.keys() & _HINT_KEYS:
         config[key] = " ".join(str(config[key]).replace('"', "'").replace("\\", "∖").split())
     settings = yaml.safe_dump({"hidden": False} | config, allow_unicode=True, width=10**6)
     return f'""" # BEGIN TEST CONFIG\n{settings}""" # END TEST CONFIG\n{body}'
