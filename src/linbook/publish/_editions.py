@@ -8,9 +8,10 @@ import yaml
 
 from linbook._commands import BookError
 from linbook._language import Language, languages, message_key, read_catalogue
+from linbook._passages import marked_untranslated
 from linbook.publish._pages import Page, read_pages
 from linbook.publish._project import Project
-from linbook.publish._rewording import IN_FORMULA, passages
+from linbook.publish._rewording import passages
 
 CONTENTS = "book/contents"  # stands for a page, in the name of the catalogue of the book's titles
 
@@ -73,14 +74,6 @@ def page_messages(page: Page) -> dict[str, int]:
             for english in passage.messages():
                 messages.setdefault(english, passage.line)
     return messages
-
-
-def marked_untranslated(english: str, language: Language) -> str:
-    if IN_FORMULA.fullmatch(english):
-        return english
-    if english.startswith("|"):
-        return f"{english.rstrip('| ')} {language.untranslated} |"
-    return f"{english} {language.untranslated}"
 
 
 def _translator(project: Project, page: Page, language: Language) -> Callable[[str], str]:
