@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bs4 import BeautifulSoup, Tag
 
 from linbook.publish.search._formulas import OMITTED, plain_formula
+from linbook.publish.search._words import WORDS
 
 _NEVER_SEARCHED = {
     *("question", "workbench", "playground", "lb-progress", "cell_output"),
@@ -44,8 +45,8 @@ def cut_into_sections(article: Tag, path: str) -> list[Section]:
     """Each has only the text before its first subsection. This empties the article."""
     _set_tasks_apart(article)
     for title in _of_class(article, "admonition-title"):
-        if title.name == "p" and not title.text.endswith((".", "?", "!", ":")):
-            title.append(".")  # or it would run into the next sentence
+        if title.name == "p" and not title.text.endswith(tuple(".?!:。？！：")):
+            title.append(WORDS["full_stop"])  # or it would run into the next sentence
     page = text_of(article.find_all("h1")[0])
     contents = {section["id"]: _subsections(section) for section in article.find_all("section")}
     sections = []

@@ -6,10 +6,12 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from linbook._language import current_language
 from linbook.publish._project import Project
-from linbook.publish.search._index import write_index
+from linbook.publish.search._index import write_index, write_texts
+from linbook.publish.search._words import WORDS
 
-_SCRIPTS = "words", "files", "spelling", "query", "headings", "ranking", "page"
+_SCRIPTS = "words", "files", "spelling", "query", "headings", "ranking", "translated", "page"
 
 
 def add_search(app: Sphinx) -> None:
@@ -36,6 +38,8 @@ def _link_static_files(
     scripts = context["script_files"]
     scripts[:] = [each for each in scripts if "sphinx_highlight" not in str(each.filename)]
     if docname == "search":
+        context["search_words"] = WORDS.as_dict()
+        context["english_edition"] = "" if current_language().is_source else "../"
         app.add_css_file("search/search.css", priority=900)
         for name in _SCRIPTS:
             app.add_js_file(f"search/{name}.js", loading_method="defer")
@@ -44,4 +48,5 @@ def _link_static_files(
 def _index_site(app: Sphinx, failure: Exception | None) -> None:
     if not failure and app.builder.format == "html":
         paths = [f"{docname}.html" for docname in sorted(app.env.found_docs)]
-        write_index(Path(app.outdir), paths, app.config.language)
+        write = write_index if current_language().is_source else write_texts
+        write(Path(app.outdir), paths)

@@ -41,6 +41,11 @@ def read_terms(glossary: Tag) -> list[Term]:
     return terms
 
 
+def read_entries(glossary: Tag) -> list[str]:
+    """What a translated glossary says of each term, in the order of `read_terms`."""
+    return [text_of(row.select("td")[-1]) for row in glossary.select("tbody tr")]
+
+
 def read_symptoms(clinic: Tag) -> list[tuple[str, str]]:
     """The address and the symptom of each row of the opening table."""
     rows = _linked_rows(clinic.select("table")[0], CLINIC)

@@ -3,11 +3,12 @@
   "use strict";
   const { search } = window.linbook;
   const FOLDER = "_static/search-index/";
+  const { english } = document.querySelector(".lb-search").dataset; // the way from here to that edition
 
-  search.fetchFile = (address) =>
+  const fetcher = (folder) => (address) =>
     new Promise((resolve, reject) => {
       const script = document.createElement("script");
-      script.src = FOLDER + address.replace(/^\/?([^?]*)/, "$1.js");
+      script.src = folder + address.replace(/^\/?([^?]*)/, "$1.js");
       script.deliver = (base64) => resolve(new Response(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))));
       script.onload = script.onerror = (event) => {
         script.remove();
@@ -17,6 +18,7 @@
       };
       document.head.append(script);
     });
+  search.fetchFile = fetcher(english + FOLDER);
 
   // The module runs unchanged, except that the name `fetch` in it means the function above.
   async function importFile(name) {
@@ -27,15 +29,16 @@
   const unzipped = ({ body }) => new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
 
   search.load = async () => {
-    const [library, { Stemmer }, book] = await Promise.all([
+    const [library, { Stemmer }, book, texts] = await Promise.all([
       importFile("pagefind.js"),
       importFile("stemmer.js"),
       // A cached copy could be from an earlier build than the index.
       search.fetchFile(`book.json.gz?ts=${Date.now()}`).then(unzipped),
+      english && fetcher(FOLDER)(`texts.json.gz?ts=${Date.now()}`).then(unzipped),
     ]);
     const stemmer = new Stemmer();
     const stems = new Map(book.words.map((word) => [word, stemmer.stemWord(word)]));
     const pagefind = library.createInstance({ basePath: "/", noWorker: true, excerptLength: 32, ranking: search.RANKING });
-    return { pagefind, book, stem: (word) => stems.get(word) ?? stemmer.stemWord(word) };
+    return { pagefind, book, texts, stem: (word) => stems.get(word) ?? stemmer.stemWord(word) };
   };
 })();

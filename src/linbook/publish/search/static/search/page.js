@@ -2,7 +2,8 @@
 (() => {
   "use strict";
   const { search, element } = window.linbook;
-  const { words } = search;
+  const words = JSON.parse(document.querySelector(".lb-search").dataset.words);
+  const say = (key, fields) => words[key].replace(/\{(\w+)\}/g, (_, name) => fields[name]);
   const HITS_AT_ONCE = 10;
   const form = document.querySelector(".lb-search form");
   const box = form.elements.q;
@@ -29,32 +30,36 @@
   }
 
   async function start() {
-    const { pagefind, book, stem } = await search.load();
-    return { read: search.queryReader(book, stem), find: await search.finder(pagefind, book, stem) };
+    const { pagefind, book, texts, stem } = await search.load();
+    const find = await search.finder(pagefind, book, stem);
+    return { read: search.queryReader(book, stem), find: texts ? search.inTranslation(texts, book, find) : find };
   }
 
   async function answer(text) {
     const { read, find } = await (engine ??= start());
     const query = read(text);
-    const { hits, isPartial } = await find(query);
+    const { hits, isPartial, isAsTyped, entry } = await find(query, text);
     const items = await Promise.all(hits.slice(0, HITS_AT_ONCE).map(itemOf));
     if (search.isIncomplete) throw new Error("A part of the index is missing");
     const notes = [
-      words.found(hits.length, text),
-      query.isRespelt && words.readAs(query.words.join(" ")),
-      query.absent.length && words.absent(query.absent),
+      say(hits.length === 1 ? "found_one" : "found", { count: hits.length, query: text }),
+      !isAsTyped && query.isRespelt && say("read_as", { words: query.words.join(" ") }),
+      !isAsTyped && query.absent.length && say("absent", { words: query.absent.join(", ") }),
       isPartial && words.partial,
     ];
-    return { hits, items, term: query.term, message: hits.length ? notes.filter(Boolean).join(" ") : words.none(text) };
+    const message = hits.length ? notes.filter(Boolean).join(" ") : say("none", { query: text });
+    return { hits, items, term: query.term, entry, message };
   }
 
-  function show({ hits = [], items = [], term, message = "" }) {
+  function show({ hits = [], items = [], term, entry, message = "" }) {
     const list = element("ol", { className: "search" }, ...items);
     status.textContent = message;
     results.replaceChildren(...(items.length ? [list] : []));
     help.hidden = items.length > 0;
     meaning.hidden = !term;
-    if (term) {
+    if (entry) {
+      meaning.replaceChildren(element("b", { lang: "en" }, term.names[0]), ` ${entry}`);
+    } else if (term) {
       const chinese = element("span", { lang: "zh-CN" }, term.chinese.join("、"));
       meaning.replaceChildren(element("b", {}, term.names[0]), " (", chinese, `). ${term.meaning}`);
     }

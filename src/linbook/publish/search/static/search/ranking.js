@@ -2,7 +2,7 @@
 (() => {
   "use strict";
   const { search } = window.linbook;
-  const ROLES = { opens: 1.2, teaches: 1, supports: 0.6 };
+  search.ROLES = { opens: 1.2, teaches: 1, supports: 0.6 };
   const HEADING = 2; // the weight of a heading that matches; Pagefind's best score counts 1
   const PARTIAL = 0.4; // the weight of Pagefind's score when a word is missing
   const ENOUGH_HITS = 5;
@@ -40,7 +40,7 @@
       const teaches = ({ address }) => address === term?.address;
       const named = sections.filter((section) => teaches(section) || fits[section.number] > 0.5);
       hits.push(...named.map((section) => ({ ...section, score: 0 })));
-      const merit = (hit) => (hit.score + HEADING * fits[hit.number]) * ROLES[hit.role];
+      const merit = (hit) => (hit.score + HEADING * fits[hit.number]) * search.ROLES[hit.role];
       hits.sort((a, b) => teaches(b) - teaches(a) || merit(b) - merit(a) || a.number - b.number);
       const seen = new Set();
       return { hits: hits.filter(({ id }) => !seen.has(id) && seen.add(id)), isPartial };

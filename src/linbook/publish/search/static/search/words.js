@@ -1,14 +1,5 @@
-// What the search page says, and what it knows about English.
+// What the search knows about the words of a query.
 window.linbook.search = {
-  words: {
-    searching: "Searching…",
-    found: (n, query) => `${n} ${n === 1 ? "section" : "sections"} for “${query}”.`,
-    none: (query) => `Nothing was found for “${query}”. Try fewer words, or another name for it.`,
-    readAs: (words) => `It was read as “${words}”.`,
-    absent: (words) => `Not found, and left out: ${words.join(", ")}.`,
-    partial: "No section has all of the words.",
-    failed: "The search index could not be loaded. Reload the page to try again.",
-  },
   // Words that say nothing about the subject.
   fillers: new Set(
     `a about an and are as at be between by can chapter could did difference do does explain for from get gets
