@@ -1,6 +1,8 @@
 """Put Sphinx and its theme into the edition's language, and link to the other editions."""
 
+import re
 from dataclasses import replace
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from linbook._language import current_language
 from linbook.publish._editions import contents_translator, editions
 from linbook.publish._fonts import STYLE_SHEET, install_fonts
 from linbook.publish._project import Project
-from linbook.publish._words import WORDS
+from linbook.publish._words import THEME, WORDS
 
 
 def add_languages(app: Sphinx) -> None:
@@ -22,6 +24,7 @@ def add_languages(app: Sphinx) -> None:
     if not current_language().is_source:
         app.connect("config-inited", _translate_settings, priority=950)  # once _toc.yml is read
         app.connect("builder-inited", _prepare_folders, priority=600)
+        app.connect("builder-inited", _translate_theme)
         app.add_css_file(STYLE_SHEET, priority=950)
 
 
@@ -52,6 +55,15 @@ def _translate_settings(app: Sphinx, config: Config) -> None:
     for document in config.external_site_map.values():
         for part in document.subtrees:
             part.caption = part.caption and translate(part.caption)
+
+
+def _translate_theme(app: Sphinx) -> None:
+    templates = vars(app.builder)["templates"]
+    render, labels = templates.render, THEME.as_dict()
+    attribute = re.compile(rf'((?:title|aria-label)=")({"|".join(labels)})(?=")')
+    templates.render = lambda *arguments: attribute.sub(
+        lambda found: found[1] + escape(labels[found[2]]), render(*arguments)
+    )
 
 
 def _prepare_folders(app: Sphinx) -> None:

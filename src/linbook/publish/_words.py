@@ -33,3 +33,8 @@ WORDS = WordTable(
         "English, the English holds.",
     },
 )
+
+# Labels that the theme has no translation for, or writes straight into its templates.
+_OF_THE_THEME = ["Main", "Page", "Color mode", "System Settings"]
+_OF_THE_THEME += ["Toggle primary sidebar", "Toggle secondary sidebar"]
+THEME = WordTable("site", {label: label for label in _OF_THE_THEME})
