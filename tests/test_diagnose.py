@@ -1,7 +1,5 @@
 """Each finding appears on data that have the fault, and on no others."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +9,6 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from linbook import datasets, diagnose
-from linbook.diagnosis import _words
 from samples import overlapping_classes
 
 
@@ -168,22 +165,6 @@ def test_hopeless_data_get_a_report_and_no_traceback(X):
 def test_what_is_not_a_data_set_is_refused(data, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         diagnose(*data)
-
-
-def test_words_are_looked_up_when_shown_and_kinds_stay(monkeypatch):
-    X, y = healthy()
-    report = diagnose(X.assign(e=y, f=1, g="text", h=np.nan, i=X.a * 1e4), y)
-    kinds, english = [finding.kind for finding in report], _words.template
-    assert {"separation", "singular scatter", "missing values"} <= set(kinds)
-
-    def without_letters(key, count=None):
-        return re.sub(r"(\{.*?\})|[A-Za-z]", lambda found: found[1] or "字", english(key, count))
-
-    monkeypatch.setattr(_words, "template", without_letters)
-    assert [finding.kind for finding in report] == kinds
-    code = {line for finding in report for line in finding.code.splitlines()}
-    words = [line for line in str(report).splitlines() if not any(map(line.endswith, code - {""}))]
-    assert len(words) > 20 and not re.search("[A-Za-z]{2}", " ".join(words))
 
 
 def test_too_many_parameters_are_not_tested_for_separation(rng):

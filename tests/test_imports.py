@@ -37,7 +37,7 @@ def imported_by(part):
 def test_a_part_imports_only_those_beneath_it(part):
     used = {[*name.split("."), ""][1] for name in imported_by(part) if name.startswith("linbook")}
     may_speak = part not in ("maths", "estimators")  # their only words are exceptions
-    assert used <= MAY_IMPORT[part] | ({"_language"} if may_speak else set())
+    assert used <= MAY_IMPORT[part] | ({"_language", "_display"} if may_speak else set())
 
 
 def test_maths_knows_nothing_of_plots_or_tables():

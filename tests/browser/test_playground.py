@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from book_pages import PROJECT
 from linbook.figures import playgrounds
-from linbook.playground._words import word
+from linbook.playground._words import WORDS
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,7 @@ def press(root, name):
 def test_the_script_draws_what_python_drew_for_every_preset(browser):
     presets = [make() for name, make in getmembers(playgrounds, isfunction) if name[0] != "_"]
     tab = browser.new_page()
-    tab.set_content("".join(each._html(each._start, None) for each in presets))
+    tab.set_content("".join(each._bundle(each._start, None)["text/html"] for each in presets))
     roots = tab.locator(".playground").all()
     plain = [root.evaluate(SHOWN) for root in roots]
     for script in (PROJECT.package / "playground/static/playground").glob("*.js"):
@@ -159,10 +159,10 @@ def test_a_degenerate_case_is_named_and_has_no_line(open_playground):
     press(root, "Clear")
     for place, case in ((4, 2), "one_point"), ((4, 6), "one_x"):
         root.page.mouse.click(*on_screen(root, *place))
-        expect(root.locator(".pg-note").first).to_have_text(word(case))
+        expect(root.locator(".pg-note").first).to_have_text(WORDS(case))
     root.get_by_label("y", exact=True).fill("2")
     root.page.keyboard.press("Enter")
-    expect(root.locator(".pg-note").first).to_have_text(word("one_place"))
+    expect(root.locator(".pg-note").first).to_have_text(WORDS("one_place"))
     expect(root.locator(".pg-stacks")).to_have_text("×2")
     assert root.locator(".pg-line").first.get_attribute("d") == ""
     assert readout(root, "slope").inner_text() == "–"
@@ -207,8 +207,8 @@ BAD_LINKS = {
 
 def test_a_bad_link_is_named_and_opens_the_starting_state(open_playground):
     root = open_playground(LINE, "?playground-regression=1~1,2_<b>,3~0~ridge,1,0")
-    reason = word("link_point", number=2)
-    expect(root.get_by_role("alert")).to_have_text(word("bad_link", reason=reason))
+    reason = WORDS("link_point", number=2)
+    expect(root.get_by_role("alert")).to_have_text(WORDS("bad_link", reason=reason))
     assert len(places(root)) == 11
     decode = """(root, links) => links.map(link =>
         lbPlayground.decode(link, JSON.parse(root.querySelector(".pg-spec").textContent)).fault)"""
@@ -219,7 +219,7 @@ def test_a_full_playground_says_so_and_passes_axe_in_both_themes(open_playground
     points = "_".join(f"{i % 20 / 2},{i // 20 / 2},{int(i % 20 > 9)}" for i in range(300))
     root = open_playground(CLASSES, f"?playground-classification=1~{points}~0~logistic,0,0_svm,1,1")
     press(root, "Add a point")
-    expect(root.get_by_role("alert")).to_have_text(word("full", most=300))
+    expect(root.get_by_role("alert")).to_have_text(WORDS("full", most=300))
     assert root.locator(".point[tabindex='0']").count() == 1
     for theme in "light", "dark":
         root.page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)

@@ -3,6 +3,7 @@
 import pytest
 
 from book_pages import PROJECT
+from linbook.publish.questions._words import words_script
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +29,8 @@ READINGS = {
 def tab(browser):
     tab = browser.new_page()
     tab.evaluate("window.linbook = {}")
-    for name in "question-words", "typed-numbers", "marking":
+    tab.add_script_tag(content=words_script())
+    for name in "typed-numbers", "marking":
         tab.add_script_tag(path=PROJECT.package / "publish" / "static" / f"{name}.js")
     yield tab
     tab.close()

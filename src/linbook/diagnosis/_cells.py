@@ -8,10 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from linbook.diagnosis._phrases import (
+    Listing,
+    Phrase,
+    counted,
+    every,
+    named,
+    noted,
+    quoted,
+    sentences,
+)
 from linbook.diagnosis._report import Finding, found
 from linbook.diagnosis._table import Table
 from linbook.diagnosis._text import is_blank, is_unlabelled, numbers_in_text
-from linbook.diagnosis._words import Listing, Phrase, counted, every, named, noted, quoted
 from linbook.maths._arrays import Vector
 from linbook.tables._dates import ambiguous_date, as_dates
 from linbook.tables._labels import folded, spelling
@@ -88,7 +97,7 @@ def _numbers_as_text(table: Table) -> Iterator[Finding]:
         code.append(f'{column.variable} = as_numbers({column.variable}, decimal="{text.decimal}")')
     if code:
         yield found(
-            "numbers stored as text", 15, names, table.code.lines(code), places=every(places, " ")
+            "numbers stored as text", 15, names, table.code.lines(code), places=sentences(places)
         )
 
 
@@ -107,7 +116,7 @@ def _dates(table: Table) -> Iterator[Finding]:
         code.append(f"{column.variable} = as_dates({column.variable}{option})")
     if code:
         yield found(
-            "dates stored as text", 15, names, table.code.lines(code), places=every(places, " ")
+            "dates stored as text", 15, names, table.code.lines(code), places=sentences(places)
         )
     if names := table.holding["dates"]:
         yield found("dates", 12, names, table.code.model(), names=named(names))
@@ -125,7 +134,7 @@ def _spellings(table: Table, categories: list[Hashable]) -> Iterator[Finding]:
         if groups := [group for group in alike.values() if len(group) > 1]:
             names += column.names
             sets = (
-                every((noted(quoted(a), counted(counts[a], "rows")) for a in group), " / ")
+                every((noted(quoted(a), counted(counts[a], "rows")) for a in group), "spellings")
                 for group in groups
             )
             places.append(Phrase("inconsistent labels.in", name=column.label, sets=Listing(sets)))
@@ -133,7 +142,7 @@ def _spellings(table: Table, categories: list[Hashable]) -> Iterator[Finding]:
             code.append(f"{column.variable} = {column.variable}.astype(object).replace({changes})")
     if code:
         yield found(
-            "inconsistent labels", 12, names, table.code.lines(code), places=every(places, " ")
+            "inconsistent labels", 12, names, table.code.lines(code), places=sentences(places)
         )
 
 
@@ -156,7 +165,7 @@ def _placeholders(table: Table) -> Iterator[Finding]:
             )
     if code:
         yield found(
-            "missing-value codes", 2, names, table.code.lines(code), places=every(places, " ")
+            "missing-value codes", 2, names, table.code.lines(code), places=sentences(places)
         )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 
 from linbook.diagnosis._numbers import Numbers
+from linbook.diagnosis._phrases import Listing, Phrase, named, quoted, sentences
 from linbook.diagnosis._report import Finding, found
 from linbook.diagnosis._table import Table
 from linbook.diagnosis._target import Target
-from linbook.diagnosis._words import Listing, Phrase, named, quoted
 from linbook.maths._arrays import Indices, Matrix
 from linbook.maths._discriminants import discriminants
 from linbook.maths._problems import logistic_problem, softmax_problem
@@ -89,15 +89,15 @@ def _geometry(table: Table, known: Numbers, y: Indices, counts: Indices) -> Iter
     # With a parameter for every row, any labels at all can be separated.
     if extent := "complete" if rank + 1 == m else _separation(X, y):
         names = numbers.named(_separating_alone(X, y))
-        filled = "" if numbers is known else Phrase("filled")
-        alone = Phrase("separation.alone", names=named(names)) if names else ""
-        said = Phrase(f"separation.{extent}")
-        yield found("separation", 8, names, code, extent=said, alone=alone, filled=filled)
+        filled = None if numbers is known else Phrase("filled")
+        alone = Phrase("separation.alone", names=named(names)) if names else None
+        said = sentences([Phrase(f"separation.{extent}"), alone, filled])
+        yield found("separation", 8, names, code, said=said)
         # A direction with no spread inside the classes also separates them.
         if discriminants(X, y, counts / m, 0.0).is_singular:
             names, cause = _singular_scatter(numbers, y, rank)
             code = table.code.model("LDA(shrinkage=0.1)")
-            yield found("singular scatter", 10, names, code, cause=cause, filled=filled)
+            yield found("singular scatter", 10, names, code, said=sentences([cause, filled]))
 
 
 def _separation(X: Matrix, y: Indices) -> str | None:

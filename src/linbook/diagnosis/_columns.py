@@ -7,9 +7,9 @@ from scipy.linalg import qr
 from scipy.special import betainccinv
 
 from linbook.diagnosis._numbers import Numbers
+from linbook.diagnosis._phrases import Listing, Phrase, counted, named, quoted, sentences
 from linbook.diagnosis._report import Finding, found
 from linbook.diagnosis._table import Table
-from linbook.diagnosis._words import Listing, Phrase, counted, named, quoted
 from linbook.maths._arrays import Indices, Vector
 
 _SCALE_RATIO = 100
@@ -147,6 +147,7 @@ def _leverage(table: Table) -> Iterator[Finding]:
         for i, j, has_far_cell in zip(high, farthest, is_far, strict=True)
     )
     hidden = len(dropped) - len(high)
+    also = Phrase("high leverage.hidden", more=counted(hidden, "rows")) if hidden else None
     yield found(
         "high leverage",
         2,
@@ -154,7 +155,7 @@ def _leverage(table: Table) -> Iterator[Finding]:
         table.code.lines(table.code.keeping(mask)),
         size=counted(len(high), "rows"),
         rows=rows,
-        more=Phrase("high leverage.hidden", more=counted(hidden, "rows")) if hidden else "",
+        advice=sentences([Phrase("high leverage.look"), also]),
     )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 
+from linbook.diagnosis._phrases import Phrase, quoted, sentences
 from linbook.diagnosis._report import Finding, found
 from linbook.diagnosis._table import Table
 from linbook.diagnosis._target import Target
-from linbook.diagnosis._words import Phrase, every, quoted
 from linbook.maths._arrays import Indices, Vector
 
 _FEWEST = 10  # rows outside the commonest class; fewer could be told apart by chance
@@ -34,9 +34,7 @@ def leak_findings(table: Table) -> Iterator[Finding]:
         leaks |= _by_value(name, table.frame[name][known], target)
     if leaks:
         names = list(leaks)
-        yield found(
-            "leak", 12, names, table.code.dropping(names), places=every(leaks.values(), " ")
-        )
+        yield found("leak", 12, names, table.code.dropping(names), places=sentences(leaks.values()))
 
 
 def _by_value(name: Hashable, cells: pd.Series | Vector, target: Target) -> dict[Hashable, Phrase]:

@@ -4,8 +4,11 @@ import textwrap
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
+from typing import Any, Self
 
-from linbook.diagnosis._words import Phrase, counted
+from linbook._display import Bundle, localised
+from linbook.diagnosis._phrases import Phrase, counted
+from linbook.diagnosis._wrapping import columns, wrapped
 
 # First what makes a fit wrong without a word, then what stops it, then what weakens it.
 WORST_FIRST = (
@@ -35,6 +38,20 @@ WORST_FIRST = (
 )
 
 
+class _Said(str):
+    """A phrase in words. Displayed in a page of the book, it is in the language of each edition."""
+
+    _phrase: object
+
+    def __new__(cls, phrase: object) -> Self:
+        said = super().__new__(cls, phrase)
+        said._phrase = phrase
+        return said
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[Bundle, dict[str, Any]]:
+        return localised(lambda: {"text/plain": wrapped(str(self._phrase), 76)})
+
+
 class _Text:
     """A dataclass field that is given a phrase, and is put into words each time that it is read."""
 
@@ -47,7 +64,7 @@ class _Text:
     def __get__(self, instance: object, owner: type) -> str:
         if instance is None:
             raise AttributeError(self._name)  # tells dataclasses that there is no default
-        return str(vars(instance)[self._name])
+        return _Said(vars(instance)[self._name])
 
 
 @dataclass(frozen=True)
@@ -92,25 +109,25 @@ class Report:
         return self.findings[index]
 
     def __repr__(self) -> str:
-        lines = [textwrap.fill(self._headline(), 80)]
+        lines = [wrapped(self._headline(), 80)]
         for number, (finding, code) in enumerate(self._with_code(), start=1):
             lines += ["", f"{number}. {finding._title()}"]
-            for label, text in finding._parts().items():
-                start = f"   {label + ':':10}"
-                lines.append(
-                    textwrap.fill(text, 80, initial_indent=start, subsequent_indent=" " * 13)
-                )
+            lines += [wrapped(text, 80, _margin(label)) for label, text in finding._parts().items()]
             if code:
-                start = f"   {str(Phrase('report.code')) + ':':10}"
-                lines.append(start + textwrap.indent(code, " " * 13).lstrip())
+                start = _margin(str(Phrase("report.code")))
+                lines.append(start + textwrap.indent(code, " " * columns(start)).lstrip())
         return "\n".join(lines)
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[Bundle, dict[str, Any]]:
+        return localised(lambda: {"text/plain": repr(self), "text/html": self._repr_html_()})
 
     def _repr_html_(self) -> str:
         style = "margin:.2em 0;white-space:pre-wrap"  # two labels may differ only in their spaces
+        gap = Phrase("between.sentences", one="", next="")
         items = "".join(
             f"<li><b>{finding._title()}</b>"
             + "".join(
-                f'<div style="{style}"><i>{label}:</i> {_as_text(text)}</div>'
+                f'<div style="{style}"><i>{label}</i>{gap}{_as_text(text)}</div>'
                 for label, text in finding._parts().items()
             )
             + (f'<pre style="white-space:pre-wrap"><code>{escape(code)}</code></pre>' * bool(code))
@@ -138,6 +155,10 @@ class Report:
     def _headline(self) -> str:
         findings = counted(len(self), "findings") if self else Phrase("report.nothing")
         return str(Phrase("report.headline", summary=self.summary, findings=findings))
+
+
+def _margin(label: str) -> str:
+    return f"   {label}{' ' * (10 - columns(label))}"
 
 
 def _as_text(text: str) -> str:

@@ -13,9 +13,9 @@ from scipy.sparse import issparse
 
 from linbook.diagnosis._code import Code
 from linbook.diagnosis._numbers import Numbers
+from linbook.diagnosis._phrases import Phrase, counted
 from linbook.diagnosis._target import Target, read_target
 from linbook.diagnosis._text import is_blank, numbers_in_text
-from linbook.diagnosis._words import Phrase, counted
 from linbook.tables._dates import holds_dates
 from linbook.tables._prepare import kind_of
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linbook.diagnosis._phrases import Listing, Phrase, counted, noted, quoted
 from linbook.diagnosis._text import is_unlabelled, numbers_in_text
-from linbook.diagnosis._words import Listing, Phrase, counted, noted, quoted
 from linbook.maths._arrays import Indices, Vector
 from linbook.tables._prepare import kind_of
 

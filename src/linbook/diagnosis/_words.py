@@ -1,21 +1,22 @@
 """Every word of a report, under a stable id. The checks name ids; `Phrase` looks them up."""
 
-from collections.abc import Iterable
+from linbook._language import WordTable
 
-from linbook.estimators._listing import listed
-
-# The singular and the plural, chosen by `count`.
-PLURALS = {
-    "rows": ("{count:,} row", "{count:,} rows"),
-    "cells": ("{count:,} cell", "{count:,} cells"),
-    "features": ("{count:,} feature", "{count:,} features"),
-    "categories": ("{count:,} category", "{count:,} categories"),
-    "relations": ("{count:,} exact linear relation", "{count:,} exact linear relations"),
-    "classes": ("{count:,} class", "{count:,} classes"),
-    "findings": ("{count:,} finding", "{count:,} findings"),
-}
-
-TEMPLATES = {
+_ENGLISH = {
+    "rows.one": "{count:,} row",
+    "rows.many": "{count:,} rows",
+    "cells.one": "{count:,} cell",
+    "cells.many": "{count:,} cells",
+    "features.one": "{count:,} feature",
+    "features.many": "{count:,} features",
+    "categories.one": "{count:,} category",
+    "categories.many": "{count:,} categories",
+    "relations.one": "{count:,} exact linear relation",
+    "relations.many": "{count:,} exact linear relations",
+    "classes.one": "{count:,} class",
+    "classes.many": "{count:,} classes",
+    "findings.one": "{count:,} finding",
+    "findings.many": "{count:,} findings",
     "chapter.1": "Least squares",
     "chapter.2": "Projection",
     "chapter.4": "Conditioning",
@@ -29,12 +30,15 @@ TEMPLATES = {
     "chapter.16": "Generalised linear models",
     "report.headline": "{summary} {findings}.",
     "report.nothing": "Nothing found",
-    "report.evidence": "Evidence",
-    "report.cure": "Cure",
-    "report.read": "Read",
-    "report.code": "Code",
+    "report.evidence": "Evidence:",
+    "report.cure": "Cure:",
+    "report.read": "Read:",
+    "report.code": "Code:",
     "report.same code": "Define the model as in finding {number}.",
     "report.chapter": "chapter {number} ({title})",
+    "between.items": "{one}, {next}",
+    "between.spellings": "{one} / {next}",
+    "between.sentences": "{one} {next}",
     "list.cut": "{items} and {more:,} more",
     "list.noted": "{name} ({note})",
     "summary": "{rows} and {features}.",
@@ -46,7 +50,7 @@ TEMPLATES = {
     "the target": "the target",
     "rows.all": "In all {rows:,} rows",
     "rows.complete": "In the {rows:,} rows that have no gap in the columns compared",
-    "filled": " For this check, each gap was filled with its column's median.",
+    "filled": "For this check, each gap was filled with its column's median.",
     "cells.in row": "{cell} in row {row}",
     "cells.all read": "In {name}, cells such as {example} are stored as text.",
     "cells.some lost": (
@@ -188,10 +192,11 @@ TEMPLATES = {
     ),
     "high leverage.row": "row {row} ({name} = {value:.10g})",
     "high leverage.combination": "row {row} (the combination of its values)",
-    "high leverage.hidden": " It also drops {more} whose leverage is high once these are gone.",
-    "high leverage.cure": (
+    "high leverage.hidden": "It also drops {more} whose leverage is high once these are gone.",
+    "high leverage.cure": "{advice} A robust loss does not help.",
+    "high leverage.look": (
         "Look these rows up, and keep them if they are right. If they are mistakes, correct them, "
-        "or drop them with the code.{more} A robust loss does not help."
+        "or drop them with the code."
     ),
     "imbalance.title": "Imbalance",
     "imbalance.evidence": (
@@ -228,71 +233,24 @@ TEMPLATES = {
         "The classes are partly separated (quasi-complete separation), so unpenalised logistic "
         "weights grow without limit."
     ),
-    "separation.alone": " These columns each separate them, at least partly: {names}.",
-    "separation.evidence": "{extent}{alone}{filled}",
+    "separation.alone": "These columns each separate them, at least partly: {names}.",
+    "separation.evidence": "{said}",
     "separation.cure": "Set l2 > 0, and check that no feature is derived from the label.",
     "singular scatter.title": "Singular scatter",
-    "singular scatter.evidence": (
-        "{cause}, so the within-class scatter matrix is singular and LDA cannot invert it.{filled}"
+    "singular scatter.evidence": "{said}",
+    "singular scatter.columns": (
+        "No class varies in {names}, so the within-class scatter matrix is singular and LDA cannot "
+        "invert it."
     ),
-    "singular scatter.columns": "No class varies in {names}",
     "singular scatter.rows": (
         "The number of rows minus the number of classes is {spare}, fewer than the {rank} "
-        "independent features"
+        "independent features, so the within-class scatter matrix is singular and LDA cannot "
+        "invert it."
     ),
-    "singular scatter.combination": "A combination of the columns is constant within each class",
+    "singular scatter.combination": (
+        "A combination of the columns is constant within each class, so the within-class scatter "
+        "matrix is singular and LDA cannot invert it."
+    ),
     "singular scatter.cure": "If you use LDA, give it shrinkage, and tune the amount.",
 }
-
-
-def template(key: str, count: object = None) -> str:
-    """The one place where an id becomes words."""
-    if key in PLURALS:
-        singular, plural = PLURALS[key]
-        return singular if count == 1 else plural
-    return TEMPLATES[key]
-
-
-class Phrase:
-    """An id, and the values for its template, which may be phrases. `str` puts it into words."""
-
-    def __init__(self, key: str, /, **values: object) -> None:
-        self.key, self.values = key, values
-
-    def __str__(self) -> str:
-        return template(self.key, self.values.get("count")).format(**self.values)
-
-
-class Listing:
-    """Phrases or quoted values. `str` gives the first few, or all if there is a `separator`."""
-
-    def __init__(self, items: Iterable[object], separator: str | None = None) -> None:
-        self.items, self.separator = tuple(items), separator
-
-    def __str__(self) -> str:
-        if self.separator:
-            return self.separator.join(map(str, self.items))
-        return listed(map(str, self.items), cut=template("list.cut"))
-
-
-def counted(number: int, key: str) -> Phrase:
-    return Phrase(key, count=number)
-
-
-def noted(name: Phrase | str, note: Phrase | str) -> Phrase:
-    return Phrase("list.noted", name=name, note=note)
-
-
-def every(items: Iterable[object], separator: str = ", ") -> Listing:
-    """For columns, since a column that is not named cannot be mended."""
-    return Listing(items, separator)
-
-
-def named(names: Iterable[object]) -> Listing:
-    return every(map(quoted, names))
-
-
-def quoted(value: object) -> str:
-    """A name or a value from the user's data, on one short line."""
-    text = repr(str(value)) if isinstance(value, str) else str(value)
-    return text if len(text) <= 60 else f"{text[:28]}...{text[-29:]}"
+WORDS = WordTable("diagnosis", _ENGLISH)

@@ -13,7 +13,7 @@ from linbook.playground._fits import Fit, fit
 from linbook.playground._models import KINDS, Model
 from linbook.playground._picture import MARKS, axis_words, picture
 from linbook.playground._plane import BOX, MOST_POINTS, Plane
-from linbook.playground._words import all_words, word
+from linbook.playground._words import WORDS
 
 _MOST_READOUTS = max(len(kind.readouts) for kind in KINDS.values())
 _CLASS_SIGNS = "●▲"
@@ -45,7 +45,7 @@ def specification(plane: Plane, start: State) -> dict[str, Any]:
         "marks": MARKS,
         "signs": _CLASS_SIGNS,
         "most": MOST_POINTS,
-        "words": all_words(),
+        "words": WORDS.as_dict(),
     }
 
 
@@ -158,4 +158,4 @@ def _button(key: str, name: str | None = None) -> str:
 
 
 def _text(key: str, **fields: object) -> str:
-    return escape(word(key, **fields))
+    return escape(WORDS(key, **fields))

@@ -10,7 +10,7 @@ from linbook.explore._numbers import format_number
 from linbook.maths._arrays import Matrix, Vector
 from linbook.playground._fits import Fit, line_scores
 from linbook.playground._plane import BOX, Plane
-from linbook.playground._words import word
+from linbook.playground._words import WORDS
 
 # Each is a path that follows a move to its centre, but for the ring's radius.
 MARKS: dict[str, Any] = {
@@ -51,7 +51,7 @@ def picture(plane: Plane, points: Matrix, selected: int, fits: list[Fit], alt: s
 
 
 def axis_words(classifies: bool) -> list[str]:
-    return [word(key) for key in (("x1", "x2") if classifies else ("x", "y"))]
+    return [WORDS[key] for key in (("x1", "x2") if classifies else ("x", "y"))]
 
 
 def _axes(plane: Plane, classifies: bool) -> str:

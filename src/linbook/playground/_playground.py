@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linbook._display import Bundle, is_site_build, localised
+from linbook._language import translated
 from linbook.explore import _markup as markup
 from linbook.explore._ids import checked_id, id_from_title
-from linbook.explore._words import translated
 from linbook.maths._arrays import Matrix
 from linbook.playground._fits import fit
 from linbook.playground._html import State, playground_html
@@ -60,9 +61,9 @@ class Playground:
         models: ModelChoice | Sequence[ModelChoice] = "least_squares",
         limits: ArrayLike | None = None,
         selected: int = -1,
-        title: str = WORDS["title"],
+        title: str = WORDS.english["title"],
         caption: str | None = None,
-        alt: str = WORDS["alt"],
+        alt: str = WORDS.english["alt"],
         id: str | None = None,
     ) -> None:
         self.title, self.alt = markup.checked_text("title", title), markup.checked_text("alt", alt)
@@ -140,25 +141,28 @@ class Playground:
         models = tuple(Model(**model) for model in plain["models"])
         self._state = State(points, models, plain["selected"])
 
-    def _html(self, start: State, anchor: str | None) -> str:
-        texts = {key: translated(getattr(self, key)) for key in ("title", "caption", "alt")}
-        return playground_html(self._plane, start, anchor=anchor, **texts)
+    def _bundle(self, start: State, anchor: str | None) -> Bundle:
+        keys = "title", "caption", "alt"
+        texts = {key: translated(getattr(self, key), WORDS.domain) for key in keys}
+        html = playground_html(self._plane, start, anchor=anchor, **texts)
+        return {"text/html": html, "text/plain": texts["alt"]}
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        if markup.is_site():
+        if is_site_build():
             _anchors_on_page[self.id] += 1
             copy = f"--{n}" if (n := _anchors_on_page[self.id]) > 1 else ""
-            html = self._html(self._state, f"playground-{self.id}{copy}")
-            display({"text/html": html, "text/plain": translated(self.alt)}, raw=True)
+            anchor = f"playground-{self.id}{copy}"
+            data, metadata = localised(lambda: self._bundle(self._state, anchor))
+            display(data, metadata=metadata, raw=True)
             return
         if self._widget is None:
             from linbook.playground._widget import PlaygroundWidget  # ipywidgets is slow to load
 
-            html = self._html(self._start, None)
-            self._widget = PlaygroundWidget(html=html, state=self._state.plain())
+            self._widget = PlaygroundWidget(state=self._state.plain())
             self._widget.observe(self._follow, "state")
+        self._widget.html = self._bundle(self._start, None)["text/html"]
         display(self._widget)
 
 

@@ -1,8 +1,8 @@
 """Every word that a playground shows. The script is handed them, and holds none of its own."""
 
-from linbook.explore._words import words_for
+from linbook._language import WordTable
 
-WORDS = {
+_ENGLISH = {
     "title": "Playground",
     "alt": "A scatter plot of points, with the lines that are fitted to them.",
     # The models and their settings
@@ -87,6 +87,10 @@ WORDS = {
     "pointer_help": "Click or tap to add a point. Drag to move it. Double-click to remove it.",
     "keyboard_help": "Arrows move (Shift: further). N, P: next, previous. Enter adds. "
     "Delete removes.",
+    # What a screen reader is told after an edit
+    "summary": "{model}: {sentences}",
+    "spoken_readout": "{name} {value}.",
+    "between_sentences": "{one} {next}",
     # Notices
     "no_script": "Moving the points needs JavaScript. This is the starting state.",
     "full": "The playground holds {most} points at most.",
@@ -98,12 +102,4 @@ WORDS = {
     "link_point": "its point {number} is not a point of this plot.",
     "link_model": "it names a model or a setting that this playground lacks.",
 }
-
-
-def word(key: str, **fields: object) -> str:
-    return words_for(key, WORDS).format(**fields)
-
-
-def all_words() -> dict[str, str]:
-    """With their fields still to fill."""
-    return {key: words_for(key, WORDS) for key in WORDS}
+WORDS = WordTable("playground", _ENGLISH)

@@ -11,10 +11,10 @@ from linbook.publish._blocks import Block, Directive, PageFault
 from linbook.publish._pages import notebook_path
 from linbook.publish._references import References
 from linbook.publish._words import WORDS
-from linbook.publish.questions import _words as question_words
 from linbook.publish.questions._model import read_question
 from linbook.publish.questions._notebook import answered, asked
 from linbook.publish.questions._overview import overview_markdown
+from linbook.publish.questions._words import WORDS as QUESTION_WORDS
 
 _RULES = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
 
@@ -102,12 +102,12 @@ class PortableMarkdown:
         if question.is_prediction:
             self._verdicts = [answered(question, self.render)]
             return text
-        return f"{text}\n\n{folded(question_words.ANSWER, answered(question, self.render))}"
+        return f"{text}\n\n{folded(QUESTION_WORDS['answer'], answered(question, self.render))}"
 
     def _progress(self, block: Directive) -> str:
         if block.argument == "chapters":
             return overview_markdown(self._references.pages, self._path_to)
-        return f"*{question_words.ONLY_ON_THE_SITE}*"
+        return f"*{QUESTION_WORDS['only_on_the_site']}*"
 
     def _bibliography(self, block: Directive) -> str:
         bibliography = self._references.bibliography

@@ -16,22 +16,24 @@ class Tolerance:
     atol: float = 1e-9
 
 
-def difference(expected: Any, got: Any, tolerance: Tolerance, what: str = "") -> str:
+def difference(
+    expected: Any, got: Any, tolerance: Tolerance, names: tuple[str, str] | None = None
+) -> str:
     """A sentence about the first difference. Empty if there is none."""
-    whole, what = what[:1].lower() + what[1:] or say("the_result"), what or say("result")
+    what, whole = names or _names("result")
     if isinstance(expected, dict):
         if not isinstance(got, dict):
             return _wrong_type(what, say("a_dictionary", keys=list(expected)), got)
         if got.keys() != expected.keys():
             return say("keys", what=what, expected=shown(list(expected)), got=shown(list(got)))
-        parts = [(expected[k], got[k], say("entry", key=repr(k), whole=whole)) for k in expected]
+        parts = [(expected[k], got[k], _names("entry", key=repr(k), whole=whole)) for k in expected]
     elif isinstance(expected, tuple | list) and not _is_list_of_numbers(expected):
         if not (isinstance(got, tuple | list) or (isinstance(got, np.ndarray) and got.ndim)):
             return _wrong_type(what, say("a_sequence", count=len(expected)), got)
         if len(got) != len(expected):
             return say("count", what=what, expected=len(expected), got=len(got))
-        names = (say("part", number=n, whole=whole) for n in range(1, len(got) + 1))
-        parts = list(zip(expected, got, names, strict=True))
+        places = (_names("part", number=n, whole=whole) for n in range(1, len(got) + 1))
+        parts = list(zip(expected, got, places, strict=True))
     elif (numbers := _as_numbers(expected)) is not None:
         return _numeric_difference(numbers, got, tolerance, what)
     elif np.array_equal(np.asarray(expected, dtype=object), np.asarray(got, dtype=object)):
@@ -39,6 +41,11 @@ def difference(expected: Any, got: Any, tolerance: Tolerance, what: str = "") ->
     else:
         return say("value", what=what, expected=shown(expected), got=shown(got))
     return next(filter(None, (difference(a, b, tolerance, name) for a, b, name in parts)), "")
+
+
+def _names(name: str, /, **fields: object) -> tuple[str, str]:
+    """Of a value, at the start of a sentence and inside one."""
+    return say(name, **fields), say(f"the_{name}", **fields)
 
 
 def is_unchanged(before: Any, after: Any) -> bool:

@@ -9,6 +9,7 @@ from linbook.workbench._checking import check_function
 from linbook.workbench._exercise import Exercise
 from linbook.workbench._output import Output
 from linbook.workbench._svg import Element
+from linbook.workbench._words import say
 
 
 def check(function: Function, packed: str) -> None:
@@ -18,7 +19,7 @@ def check(function: Function, packed: str) -> None:
         report = check_function(Exercise.unpacked(packed), function, output.announce)
     print(*filter(None, [report.verdict, report.fault, report.hint]), sep="\n")
     for heading, text in report.details.items():
-        print(f"\n{heading}:\n{text}")
+        print("", say("heading", heading=heading), text, sep="\n")
     if report.picture:
         from IPython.display import HTML, display
 

@@ -1,10 +1,8 @@
 """The one place where the checker's keys become the words that a reader sees."""
 
-from gettext import NullTranslations
+from linbook._language import WordTable  # in the browser, publish/workbench/browser_language.py
 
-catalogue = NullTranslations()
-
-_WORDS = {
+_ENGLISH = {
     "passed": "All {count} checks pass.",
     "failed": "Check {number} of {count} fails: {case}.",
     "failed_to_draw": "All {count} checks pass, but your code fails on the data of the picture.",
@@ -18,9 +16,11 @@ _WORDS = {
     "property": "Your result does not have this property.",
     "unusable": "Your result is not of the kind that the task asks for.",
     "result": "The result",
-    "part": "Part {number} of {whole}",
     "the_result": "the result",
+    "part": "Part {number} of {whole}",
+    "the_part": "part {number} of {whole}",
     "entry": "The entry {key} of {whole}",
+    "the_entry": "the entry {key} of {whole}",
     "type": "{what} should be {expected}, but it is of type {got}.",
     "a_number": "a number",
     "an_array": "an array of numbers",
@@ -41,6 +41,7 @@ _WORDS = {
     "expected": "Expected",
     "got": "Got",
     "code": "Your code",
+    "heading": "{heading}:",
     "during": "--- {case} ---",
     "picture": "the picture",
     "cut_short": "[The output is cut short here.]",
@@ -48,7 +49,4 @@ _WORDS = {
     "warning_on_line": "Warning, line {line}: {message}",
     "off_the_chart": "Some points are off the chart, or not finite.",
 }
-
-
-def say(key: str, /, **fields: object) -> str:
-    return catalogue.gettext(_WORDS[key]).format(**fields)
+say = WordTable("workbench", _ENGLISH)

@@ -7,6 +7,7 @@ from docutils import nodes
 from linbook.publish._doctree import raw_html
 from linbook.publish.questions import _words as words
 from linbook.publish.questions._model import CHOICE_MARK, Answer, Question
+from linbook.publish.questions._words import WORDS
 
 
 def shape_question(box: nodes.Element, question: Question, number: str) -> None:
@@ -31,7 +32,7 @@ def shape_question(box: nodes.Element, question: Question, number: str) -> None:
         start = raw_html(f'<div class="lb-answer" data-question="{question.id}">')
         _outcome_of(box)[1:1] = [start, *reasons, raw_html("</div>")]
     else:
-        start = raw_html(f'<details class="lb-answer"><summary>{words.ANSWER}</summary>')
+        start = raw_html(f'<details class="lb-answer"><summary>{WORDS["answer"]}</summary>')
         parts += [start, *reasons, raw_html("</details>")]
     box[:] = parts
 
@@ -57,7 +58,7 @@ def _choices(
 
 
 def _number_field(question: Question) -> list[nodes.Node]:
-    label = words.YOUR_GUESS if question.is_prediction else words.YOUR_ANSWER
+    label = WORDS["your_guess" if question.is_prediction else "your_answer"]
     unit = "%" if question.is_percentage else ""
     # Not type="number", nor a numeric keypad: those refuse 1/2, or have no minus sign.
     field = (
@@ -71,11 +72,11 @@ def _number_field(question: Question) -> list[nodes.Node]:
 
 
 def _buttons(question: Question) -> nodes.raw:
-    buttons = f'<button type="submit" disabled>{words.GUESS}</button>'
+    buttons = f'<button type="submit" disabled>{WORDS["guess"]}</button>'
     if not question.is_prediction:
         buttons = (
-            f'<button type="submit" disabled>{words.CHECK}</button> '
-            f'<button type="button" class="lb-reveal" disabled>{words.REVEAL}</button>'
+            f'<button type="submit" disabled>{WORDS["check"]}</button> '
+            f'<button type="button" class="lb-reveal" disabled>{WORDS["reveal"]}</button>'
         )
     return raw_html(f'<p class="lb-buttons" data-pagefind-ignore>{buttons}</p>')
 
@@ -88,7 +89,8 @@ def _reason(question: Question, answer: Answer, item: nodes.Node) -> list[nodes.
     body = list(item.children[1].children) if answer.feedback else []
     if not (body and isinstance(body[0], nodes.paragraph)):
         body.insert(0, nodes.paragraph())
-    body[0][:0] = [nodes.strong("", words.judgement(answer)), nodes.Text(" ")]
+    gap = WORDS("between_sentences", one="", next="")
+    body[0][:0] = [nodes.strong("", words.judgement(answer)), nodes.Text(gap)]
     # A search excerpt must not give the answer away.
     return [
         raw_html(f'<div class="lb-reason" {attributes} data-pagefind-ignore>'),

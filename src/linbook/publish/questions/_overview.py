@@ -35,7 +35,7 @@ def tasks_of(page: Page) -> dict[str, Any]:
 
 
 def overview_markdown(pages: Iterable[Page], path_to: Callable[[str], str]) -> str:
-    rows = [" | ".join(words.COLUMNS), ":-- | --: | --:"]
+    rows = [" | ".join(words.columns()), ":-- | --: | --:"]
     for page, tasks in _with_work(pages):
         link = f"[{tasks['title']}](<{path_to(page.docname)}>)"
         rows.append(f"{link} | {len(tasks['questions'])} | {len(tasks['workbenches'])}")
@@ -44,7 +44,7 @@ def overview_markdown(pages: Iterable[Page], path_to: Callable[[str], str]) -> s
 
 def overview_html(pages: list[Page], address_of: Callable[[str], str]) -> str:
     """A table of totals, which the script fills in, and the catalogue that it needs."""
-    head = "".join(f'<th scope="col">{name}</th>' for name in words.COLUMNS)
+    head = "".join(f'<th scope="col">{name}</th>' for name in words.columns())
     rows = "".join(
         f'<tr data-page="{page.docname}"><th scope="row">'
         f'<a href="{address_of(page.docname)}">{escape(tasks["title"])}</a></th>'

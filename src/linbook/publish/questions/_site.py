@@ -11,11 +11,11 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from linbook.publish._doctree import raw_html
 from linbook.publish._pages import Page
-from linbook.publish.questions import _words as words
 from linbook.publish.questions._directives import ProgressDirective, QuestionDirective
 from linbook.publish.questions._markup import shape_question
 from linbook.publish.questions._model import read_question
 from linbook.publish.questions._overview import overview_html, tasks_of
+from linbook.publish.questions._words import WORDS, words_script
 
 # These run before MathJax, which must not meet the feedback that is still hidden.
 _SCRIPTS = (
@@ -37,6 +37,7 @@ def add_questions(app: Sphinx) -> None:
     app.add_css_file("questions.css", priority=900)
     for name in _SCRIPTS:
         app.add_js_file(f"{name}.js", priority=410, loading_method="defer")
+    app.connect("builder-inited", _write_words)
     app.connect("html-page-context", _survive_blocked_storage)
 
 
@@ -51,7 +52,7 @@ def show_questions(app: Sphinx, pages: list[Page]) -> None:
         for box in _boxes(doctree, "lb-progress"):
             # Sphinx loads MathJax only where it saw maths, and the recalled questions have some.
             app.env.domaindata["math"]["has_equations"][docname] = True
-            content = f"<p><em>{words.ONLY_ON_THE_SITE}</em></p>"
+            content = f"<p><em>{WORDS['only_on_the_site']}</em></p>"
             if box["part"] == "chapters":
                 content = overview_html(pages, partial(app.builder.get_relative_uri, docname))
             box += raw_html(f'<div data-part="{box["part"]}">{content}</div>')
@@ -62,6 +63,12 @@ def show_questions(app: Sphinx, pages: list[Page]) -> None:
     app.connect("doctree-resolved", shape, priority=300)
     app.connect("doctree-resolved", lend, priority=950)  # once answers have been folded
     app.connect("html-page-context", _add_progress_scripts, priority=300)
+
+
+def _write_words(app: Sphinx) -> None:
+    path = Path(app.outdir, "_static", "question-words.js")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(words_script(), encoding="utf-8")
 
 
 def _boxes(doctree: nodes.document, name: str) -> list[nodes.container]:

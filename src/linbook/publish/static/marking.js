@@ -7,27 +7,27 @@
 
   function markChoices(reasons, keys) {
     const chosen = reasons.filter(({ key }) => keys.includes(key));
-    if (!keys.length || chosen.length < keys.length) return { remark: words.unchosen };
+    if (!keys.length || chosen.length < keys.length) return { remark: words("unchosen") };
     const wrong = chosen.filter(({ isRight }) => !isRight);
     const right = reasons.filter(({ isRight }) => isRight);
     const isIncomplete = right.some((reason) => !chosen.includes(reason));
     if (!wrong.length && !isIncomplete) return { isRight: true, reasons: right };
-    return { isRight: false, reasons: wrong, remark: isIncomplete && right.length > 1 ? words.incomplete : "" };
+    return { isRight: false, reasons: wrong, remark: isIncomplete && right.length > 1 ? words("incomplete") : "" };
   }
 
   function markNumber(reasons, typed, unit) {
-    if (!typed.trim()) return { remark: words.untyped };
+    if (!typed.trim()) return { remark: words("untyped") };
     const [number, ...otherwise] = readNumber(typed, unit);
-    if (number === undefined) return { remark: words.unreadable };
+    if (number === undefined) return { remark: words("unreadable") };
     const near = (x) =>
       reasons.find(({ value, tolerance }) => Math.abs(x - value) <= tolerance + ROUNDING * (Math.abs(value) + tolerance));
     const shown = (x) => `${Number((unit ? 100 * x : x).toPrecision(7))}${unit}`.replace("-", "−");
 
     const reason = near(number);
     const rival = otherwise.find((x) => near(x)?.isRight);
-    if (!reason?.isRight && rival !== undefined) return { remark: words.ambiguous(shown(number), shown(rival)) };
+    if (!reason?.isRight && rival !== undefined) return { remark: words("ambiguous", { one: shown(number), other: shown(rival) }) };
     const isPlain = /^\s*[-−]?\d*\.?\d+\s*$/.test(typed);
-    const remark = isPlain ? "" : words.readAs(shown(number));
+    const remark = isPlain ? "" : words("read_as", { number: shown(number) });
     return { isRight: reason?.isRight ?? false, reasons: reason ? [reason] : [], remark };
   }
 

@@ -13,18 +13,18 @@
 
   // Either {entries} or {cause}. One bad record refuses the whole file.
   async function read(file) {
-    if (file.size > LIMIT_MB * 1e6) return { cause: words.tooLarge(LIMIT_MB) };
+    if (file.size > LIMIT_MB * 1e6) return { cause: words("too_large", { megabytes: LIMIT_MB }) };
     let content;
     try {
       content = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
     } catch (error) {
-      return { cause: error instanceof SyntaxError ? words.notJson(error.message) : words.notText };
+      return { cause: error instanceof SyntaxError ? words("not_json", { detail: error.message }) : words("not_text") };
     }
-    if (content?.file !== SIGNATURE || !Number.isInteger(content.format)) return { cause: words.foreign };
-    if (content.format > progress.FORMAT) return { cause: words.laterFile(content.format) };
-    if (content.format < 1 || !Array.isArray(content.entries)) return { cause: words.foreign };
+    if (content?.file !== SIGNATURE || !Number.isInteger(content.format)) return { cause: words("foreign") };
+    if (content.format > progress.FORMAT) return { cause: words("later_file", { format: content.format }) };
+    if (content.format < 1 || !Array.isArray(content.entries)) return { cause: words("foreign") };
     const bad = content.entries.findIndex((entry) => !progress.isEntry(entry));
-    return bad < 0 ? { entries: content.entries } : { cause: words.badRecord(bad + 1) };
+    return bad < 0 ? { entries: content.entries } : { cause: words("bad_record", { position: bad + 1 }) };
   }
 
   const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -45,7 +45,7 @@
   // Returns what to tell the reader.
   async function load(file) {
     const { entries, cause } = await read(file);
-    if (cause) return words.refused(file.name, cause);
+    if (cause) return words("refused", { name: file.name, cause });
     let changed = 0;
     for (const entry of entries) {
       const here = progress.entry(entry.kind, entry.id), both = merged(here, entry);
@@ -53,7 +53,7 @@
       progress.put(both);
       changed += 1;
     }
-    return words.loaded(file.name, changed, entries.length);
+    return words("loaded", { name: file.name, changed, count: entries.length });
   }
 
   window.linbook.progressFile = { save, load };

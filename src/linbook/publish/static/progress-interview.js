@@ -18,7 +18,8 @@
     const tries = [], score = element("p", { role: "status", className: "lb-score" });
     const onFirstTry = (isRight) => {
       tries.push(isRight);
-      score.textContent = words.score(tries.filter(Boolean).length, tries.length, tasks.length);
+      const right = tries.filter(Boolean).length;
+      score.textContent = words("score", { right, answered: tries.length, total: tasks.length });
     };
     return tasks.length ? [...tasks.map((task) => recall.show(task, onFirstTry)), score] : [];
   }
@@ -26,17 +27,19 @@
   const everywhere = (kind) => recall.pages.flatMap((page) => recall.tasks(page, kind));
   const spokenPart = () => spread(everywhere("spoken"), SPOKEN).map((task) => recall.show(task));
   const codingPart = () =>
-    spread(everywhere("workbenches"), 1).map(({ page, id, title }) =>
-      element("p", {}, element("a", { href: `${page.address}#${id}` }, title), ` (${page.title})`));
+    spread(everywhere("workbenches"), 1).map(({ page, id, title }) => {
+      const [before, after] = words("in_chapter", { link: "\0", title: page.title }).split("\0");
+      return element("p", {}, before, element("a", { href: `${page.address}#${id}` }, title), after);
+    });
 
   const paper = element("div", {});
   // The draw and its score live only in this page, so its links open in another tab.
   paper.addEventListener("click", ({ target }) => target.closest("a[href]")?.setAttribute("target", "_blank"));
-  const button = element("button", { type: "button" }, words.start);
+  const button = element("button", { type: "button" }, words("start"));
   button.addEventListener("click", () => {
-    const parts = [[words.written, writtenPart()], [words.spoken, spokenPart()], [words.coding, codingPart()]];
-    paper.replaceChildren(...parts.flatMap(([title, nodes]) => (nodes.length ? [element("h3", {}, title), ...nodes] : [])));
-    button.textContent = words.again;
+    const parts = Object.entries({ written: writtenPart(), spoken: spokenPart(), coding: codingPart() });
+    paper.replaceChildren(...parts.flatMap(([key, nodes]) => (nodes.length ? [element("h3", {}, words(key)), ...nodes] : [])));
+    button.textContent = words("again");
   });
   document.querySelector("[data-part=interview]").replaceChildren(element("p", {}, button), paper);
 })();

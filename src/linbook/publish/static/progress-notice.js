@@ -9,8 +9,8 @@
     const notice = box.querySelector(".lb-unkept");
     if (!unkept) notice?.remove();
     else if (!notice) {
-      const button = element("button", { type: "button", onclick: progressFile.save }, words.saveThisPage);
-      box.append(element("p", { className: "lb-unkept", role: "alert" }, words.troubles[unkept], " ", button));
+      const button = element("button", { type: "button", onclick: progressFile.save }, words("save_this_page"));
+      box.append(element("p", { className: "lb-unkept", role: "alert" }, words(`store_${unkept}`), " ", button));
     }
   });
 })();

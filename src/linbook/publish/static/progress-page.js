@@ -11,24 +11,25 @@
   function fillCell(cell, tasks, isDone) {
     const value = tasks.filter(isDone).length, max = tasks.length;
     const bar = element("progress", { max, value, ariaHidden: "true" });
-    cell.replaceChildren(...(max ? [words.done(value, max), bar] : ["–"]));
+    cell.replaceChildren(...(max ? [words("done", { count: value, total: max }), bar] : ["–"]));
   }
 
   function chapterTable() {
     const table = part("chapters").querySelector("table"), troubles = element("div", { role: "alert" });
     const rows = [...table.tBodies[0].rows].map((row) => [row, recall.pages.filter(({ name }) => name === row.dataset.page)]);
     const total = table.createTFoot().insertRow();
-    total.append(element("th", { scope: "row" }, words.wholeBook), element("td", {}), element("td", {}));
+    total.append(element("th", { scope: "row" }, words("whole_book")), element("td", {}), element("td", {}));
     part("chapters").prepend(troubles);
     return () => {
       for (const [{ cells }, pages] of [...rows, [total, recall.pages]]) {
         fillCell(cells[1], tasksOf(pages, "questions"), ({ id }) => progress.get("question", id)?.state === "right");
         fillCell(cells[2], tasksOf(pages, "workbenches"), ({ id }) => progress.get("workbench", id)?.passed);
         const missed = missedIn(pages).length;
-        if (missed) cells[1].append(element("small", {}, words.toReview(missed)));
+        if (missed) cells[1].append(element("small", {}, words("to_review", { count: missed })));
       }
       const damaged = progress.damaged().length;
-      const texts = [...progress.troubles()].map((cause) => words.troubles[cause]).concat(damaged ? words.damaged(damaged) : []);
+      const texts = [...progress.troubles()].map((cause) => words(`store_${cause}`));
+      if (damaged) texts.push(words("damaged", { count: damaged }));
       if (troubles.textContent !== texts.join("")) {
         troubles.replaceChildren(...texts.map((text) => element("p", { className: "lb-unkept" }, text)));
       }
@@ -40,7 +41,7 @@
     const count = element("p", { role: "status" }), list = element("div", {});
     const shown = new Map(), tried = new Set();
     const waiting = () => missedIn(recall.pages).filter(({ id }) => !shown.has(id));
-    const more = button(words.more, () => {
+    const more = button(words("more"), () => {
       add(AT_A_TIME).at(0).focus();
       more.hidden = !waiting().length;
     });
@@ -63,7 +64,7 @@
         tried.delete(id);
       }
       if (!isLocal) add(AT_A_TIME - shown.size); // never above a reader who is at work further down
-      count.textContent = missed.length ? words.missed(missed.length) : words.noneMissed;
+      count.textContent = missed.length ? words("missed", { count: missed.length }) : words("none_missed");
       more.hidden = !waiting().length;
     };
   }
@@ -77,18 +78,18 @@
       picker.value = ""; // so that the same file can be chosen again
     });
     function clear() {
-      if (!confirm(words.confirmClear)) return;
+      if (!confirm(words("confirm_clear"))) return;
       progress.clear();
-      status.textContent = words.cleared;
+      status.textContent = words("cleared");
       refresh(false);
     }
-    const buttons = [button(words.save, progressFile.save), button(words.load, () => picker.click()), button(words.clear, clear)];
+    const buttons = [button(words("save"), progressFile.save), button(words("load"), () => picker.click()), button(words("clear"), clear)];
     part("file").replaceChildren(element("p", { className: "lb-buttons" }, ...buttons, picker), status, versions);
 
     const titles = new Map(tasksOf(recall.pages, "workbenches").map(({ id, title }) => [id, title]));
     const folded = (id, code) =>
       element("details", { className: "lb-fold" },
-        element("summary", {}, words.otherCode(titles.get(id) ?? id)), element("pre", { tabIndex: 0 }, code));
+        element("summary", {}, words("other_code", { title: titles.get(id) ?? id })), element("pre", { tabIndex: 0 }, code));
     return () => versions.replaceChildren(...progress.entries().flatMap(({ id, others }) => others.map((code) => folded(id, code))));
   }
 

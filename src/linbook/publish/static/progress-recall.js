@@ -33,12 +33,13 @@
 
   async function fill(place, { page, id, figure }, onFirstTry) {
     await load(page);
-    if (!fragments.has(id)) return place.append(element("p", {}, words.notLoaded(page.title)));
+    if (!fragments.has(id)) return place.append(element("p", {}, words("not_loaded", { title: page.title })));
     const home = new URL(page.address, location.href);
     const box = adopt(fragments.get(id), home);
     box.dataset.id = id;
     if (box.matches(".question")) {
-      const link = element("a", { href: new URL(`#${id}`, home) }, (figure ? words.withFigure : words.from)(page.title));
+      const source = words(figure ? "with_figure" : "from", { title: page.title });
+      const link = element("a", { href: new URL(`#${id}`, home) }, source);
       box.querySelector(".lb-asks").after(element("p", { className: "lb-hint" }, link));
       questions.start(box, id, onFirstTry);
     }

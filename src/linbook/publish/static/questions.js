@@ -20,7 +20,8 @@
     const [first, ...rest] = sentences.filter(Boolean);
     place.dataset.tone = tone;
     place.replaceChildren(...reasons.map(({ node }) => node.cloneNode(true)));
-    if (first) place.prepend(element("p", {}, element("strong", {}, first), ...rest.map((text) => ` ${text}`)));
+    const gap = words.between("sentences");
+    if (first) place.prepend(element("p", {}, element("strong", {}, first), ...rest.map((text) => gap + text)));
     if (place.querySelector(".math")) typeset(place);
   }
 
@@ -28,6 +29,10 @@
   function fieldsOf(form) {
     const inputs = [...form.querySelectorAll("input")];
     const field = form.dataset.kind === "number" ? inputs[0] : null;
+    // The Enter that ends an input method's composition must not submit. Safari marks it only by 229.
+    field?.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+    });
     return {
       unit: field?.dataset.unit,
       read: () => field?.value ?? inputs.filter((input) => input.checked).map((input) => input.value),
@@ -59,14 +64,14 @@
       if (record?.state === "right") return; // trying the other answers afterwards is not a mistake
       if (!record) onFirstTry?.(state === "right");
       record = { answer: fields.read(), state, missed: state !== "right" || Boolean(record?.missed) };
-      if (state === "right") reveal.textContent = words.explain;
+      if (state === "right") reveal.textContent = words("explain");
       progress.set("question", id, record);
     }
 
     function judge() {
       const result = mark(reasons, fields.read(), fields.unit);
       const state = result.reasons && (result.isRight ? "right" : "wrong");
-      say(status, state ?? "", [words[state], result.remark], result.reasons);
+      say(status, state ?? "", [state && words(state), result.remark], result.reasons);
       return state;
     }
 
@@ -77,15 +82,15 @@
     });
     form.addEventListener("input", () => say(status, "", []));
     reveal.addEventListener("click", () => {
-      say(status, "", [record?.state !== "right" && words.revealed], reasons);
+      say(status, "", [record?.state !== "right" && words("revealed")], reasons);
       keep("revealed");
     });
     if (!onFirstTry) {
       follow(id, (stored) => {
         record = stored;
         fields.write(record?.answer);
-        reveal.textContent = record?.state === "right" ? words.explain : words.reveal;
-        if (record?.state === "revealed") say(status, "", [words.revealed], reasons);
+        reveal.textContent = words(record?.state === "right" ? "explain" : "reveal");
+        if (record?.state === "revealed") say(status, "", [words("revealed")], reasons);
         else if (!record || !judge()) say(status, "", []);
       });
     }
@@ -93,13 +98,13 @@
 
   // Without a guess, the first press only asks for one. A second opens the fold anyway.
   function askBeforeUnfolding(fold, id, hasGuessed) {
-    const link = element("a", { href: `#${id}` }, words.guessFirst);
+    const link = element("a", { href: `#${id}` }, words("guess_first"));
     const reminder = element("p", { className: "lb-reminder", role: "status" });
     fold.after(reminder);
     fold.querySelector("summary").addEventListener("click", (event) => {
       if (fold.open || hasGuessed() || reminder.hasChildNodes()) return reminder.replaceChildren();
       event.preventDefault();
-      return reminder.append(link, " ", words.openAnyway);
+      return reminder.append(link, words.between("sentences"), words("open_anyway"));
     });
   }
 
@@ -120,9 +125,9 @@
       if (!guess || !fold.open) return say(verdict, "", []);
       const { answer, isRight } = guess;
       const names = reasons.filter(({ key }) => answer.includes(key)).map(({ name }) => name);
-      const said = Array.isArray(answer) ? names.sort().join(", ") : answer.trim();
+      const said = Array.isArray(answer) ? names.sort().join(words.between("items")) : answer.trim();
       const shown = new Set([...guess.reasons, ...reasons.filter((reason) => reason.isRight)]);
-      const sentence = isRight ? words.guessedRight(said) : words.guessedWrong(said);
+      const sentence = words(isRight ? "guessed_right" : "guessed_wrong", { guess: said });
       return say(verdict, isRight ? "right" : "", [sentence], [...shown]);
     }
 
@@ -132,7 +137,7 @@
       const isMarked = mark(reasons.map((reason) => ({ ...reason, isRight: false })), answer, fields.unit);
       if (!isMarked.reasons) return say(status, "", [isMarked.remark]);
       guess = { answer, isRight: false, reasons: [], ...mark(reasons, answer, fields.unit) };
-      say(status, "", [words.guessed(fold.querySelector("summary").textContent), isMarked.remark]);
+      say(status, "", [words("guessed", { fold: fold.querySelector("summary").textContent }), isMarked.remark]);
       showVerdict();
       return answer;
     }

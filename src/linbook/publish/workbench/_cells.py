@@ -12,7 +12,7 @@ from linbook.publish.workbench._words import words
 def workbench_cells(block: Block, markdown: PortableMarkdown) -> list[NotebookNode]:
     bench = read_workbench(block)
     exercise = bench.exercise
-    title = f"**{words('title').format(title=bench.block.argument)}**"
+    title = f"**{words('title', title=bench.block.argument)}**"
     call = f'linbook.workbench.check({exercise.function}, "{exercise.packed()}")'
     solution = [f"```python\n{exercise.solution}\n```", *map(markdown.render, bench.explanation)]
     return [

@@ -8,7 +8,9 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from linbook._commands import digest, file_digests
+from linbook._language import current_language
 from linbook.publish._project import Project
+from linbook.workbench._words import say
 
 _CHECKER = "checker.zip.gzip"
 
@@ -18,23 +20,35 @@ def prepared_folder(project: Project) -> Path:
 
 
 def install_runtime(project: Project, static: Path) -> str:
-    """Copy it to the site. Returns, as JSON, what the page must know; empty if there is none."""
-    folder = static / "workbench" / "runtime"
+    """Returns, as JSON, what the page must know of it; empty if there is none.
+
+    Only the top edition gets a copy, and the translations use that.
+    """
+    folder, prepared = static / "workbench" / "runtime", prepared_folder(project)
     shutil.rmtree(folder, ignore_errors=True)
-    if not prepared_folder(project).is_dir():
+    if not prepared.is_dir():
         return ""
-    shutil.copytree(prepared_folder(project), folder)
-    (folder / _CHECKER).write_bytes(gzip.compress(_checker(project), mtime=0))
-    sizes = {path.name: path.stat().st_size for path in sorted(folder.glob("*.gzip"))}
+    language, checker = current_language(), gzip.compress(_checker(project), mtime=0)
+    if language.is_source:
+        shutil.copytree(prepared, folder)
+        (folder / _CHECKER).write_bytes(checker)
+    sizes = {path.name: path.stat().st_size for path in sorted(prepared.glob("*.gzip"))}
     scripts = project.package / "publish" / "workbench" / "static"
-    version = digest([file_digests(folder), file_digests(scripts)])[:8]
-    return json.dumps({"version": version, "sizes": sizes})
+    facts = {
+        "folder": "runtime/" if language.is_source else "../../../_static/workbench/runtime/",
+        "version": digest([file_digests(prepared), file_digests(scripts), checker.hex()])[:8],
+        "sizes": sizes | {_CHECKER: len(checker)},
+        "words": say.as_dict(),
+    }
+    return json.dumps(facts, ensure_ascii=False)
 
 
 def _checker(project: Project) -> bytes:
     """`linbook.workbench` alone, since the rest of the package needs SciPy."""
     with ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr(ZipInfo("linbook/__init__.py"), "")
+        stand_in = project.package / "publish" / "workbench" / "browser_language.py"
+        archive.writestr(ZipInfo("linbook/_language.py"), stand_in.read_bytes())
         for path in sorted((project.package / "workbench").glob("*.py")):
             name = ZipInfo(f"linbook/workbench/{path.name}")
             archive.writestr(name, path.read_bytes())

@@ -37,9 +37,8 @@ def add_workbenches(app: Sphinx) -> None:
 
     def add_script(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
         if 'class="workbench"' in context.get("body", ""):
-            shown = words_for_the_script() | {"no_runtime": words("no_runtime")}
             data: dict[str, Any] = {
-                "data-words": json.dumps(shown),
+                "data-words": json.dumps(words_for_the_script(), ensure_ascii=False),
                 "data-runtime": runtime or "null",
             }
             app.add_js_file("workbench/workbench.js", loading_method="defer", **data)
@@ -56,9 +55,7 @@ class _Workbench(WorkbenchSyntax):
         page = current_page(self.state.document.settings.env)
         (bench,) = (each for each in workbenches(page.blocks) if each.id == self.options["label"])
         name, exercise = escape(bench.id), bench.exercise
-        title, _ = self.state.inline_text(
-            words("title").format(title=self.arguments[0]), self.lineno
-        )
+        title, _ = self.state.inline_text(words("title", title=self.arguments[0]), self.lineno)
         solution = nodes.admonition("", nodes.title("", words("solution")), classes=["dropdown"])
         solution += [_code(exercise.solution), *self._prose(bench.explanation)]
         buttons = "".join(

@@ -3,14 +3,14 @@ import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Annotation } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const fromOutside = Annotation.define();
 const PASSING_KEYS = new Set(["Tab", "Shift"]);
 
-export function createEditor(parent, code, { attributes, onEdit, onRun }) {
+export function createEditor(parent, code, { attributes, phrases, onEdit, onRun }) {
   // Tab indents only once the reader is working here. One who tabs through the page goes on.
   let isWorking = false;
   const whenWorking = (command) => (view) => isWorking && command(view);
@@ -35,6 +35,7 @@ export function createEditor(parent, code, { attributes, onEdit, onRun }) {
         ...defaultKeymap,
         ...historyKeymap,
       ]),
+      EditorState.phrases.of(phrases),
       EditorView.contentAttributes.of({ ...attributes, tabindex: "0" }),
       EditorView.domEventObservers({
         keydown: ({ key }) => PASSING_KEYS.has(key) || (isWorking = key !== "Escape"),

@@ -78,10 +78,11 @@
   }
 
   // What a screen reader is told after each edit.
-  function summary({ spec, say }, model, fit) {
+  function summary({ spec, say, sentences }, model, fit) {
     const first = spec.kinds[model.name].readouts.slice(0, 2);
-    const numbers = first.map((key) => `${say(key)} ${readoutText(key, fit.readouts[key])}.`);
-    return [`${say(model.name)}:`, fit.case ? say(fit.case) : "", ...(fit.theta ? numbers : [])].join(" ");
+    const numbers = first.map((key) => say("spoken_readout", { name: say(key), value: readoutText(key, fit.readouts[key]) }));
+    const said = [...(fit.case ? [say(fit.case)] : []), ...(fit.theta ? numbers : [])];
+    return say("summary", { model: say(model.name), sentences: sentences(said) });
   }
 
   Object.assign(pg, { card, summary });

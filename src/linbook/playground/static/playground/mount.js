@@ -18,6 +18,7 @@
       root,
       spec,
       say,
+      sentences: (texts) => texts.join(say("between_sentences", { one: "", next: "" })),
       store,
       picture,
       notify: (text) => void (notice.textContent = text),
@@ -49,7 +50,7 @@
 
     function settle() {
       const summaries = store.state.models.map((model, i) => pg.summary(app, model, fits[i]));
-      pg.setText(spoken, summaries.join(" "));
+      pg.setText(spoken, app.sentences(summaries));
       onSettle(store.state);
     }
 
@@ -77,7 +78,7 @@
     fields.forEach((field, j) => {
       // A number field would drop these marks without a word, and 0,5 would become 5.
       field.addEventListener("beforeinput", (event) => {
-        const text = event.data?.replace(/[,，。]/g, ".");
+        const text = event.data?.normalize("NFKC").replace(/[,。]/g, ".").replace(/[−–—]/g, "-");
         if (!event.cancelable || !text || text === event.data) return;
         event.preventDefault();
         document.execCommand("insertText", false, text); // a number field has no setRangeText

@@ -1,11 +1,11 @@
 // Downloads Python once, and keeps one worker for all of a page's workbenches.
 
 // The files are gzipped under a name that no host takes for its own compression.
-async function download({ version, sizes }, onProgress, signal) {
+async function download({ folder, version, sizes }, onProgress, signal) {
   const total = Object.values(sizes).reduce((sum, size) => sum + size);
   let received = 0;
   const fetchOne = async (name) => {
-    const address = new URL(`runtime/${name}?v=${version}`, import.meta.url);
+    const address = new URL(`${folder}${name}?v=${version}`, import.meta.url);
     const response = await fetch(address, { signal });
     if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
     const counter = new TransformStream({
@@ -38,7 +38,7 @@ export class Python {
       onStage("starting");
       const address = new URL(`worker.js?v=${this.#runtime.version}`, import.meta.url);
       this.#worker = new Worker(address, { type: "module" });
-      await this.#ask({ files: this.#files }, signal);
+      await this.#ask({ files: this.#files, words: this.#runtime.words }, signal);
     }
     onStage("running");
     return this.#ask({ exercise, code }, signal, onPrint);

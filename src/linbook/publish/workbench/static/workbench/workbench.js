@@ -79,7 +79,7 @@
     }
 
     openEditor() {
-      this.opening ??= load("runtime/editor.js").then(
+      this.opening ??= load(`${runtime.folder}editor.js`).then(
         ({ createEditor }) => {
           const hadFocus = this.part("code").contains(document.activeElement);
           this.part("code").replaceChildren();
@@ -88,6 +88,7 @@
           this.part("note").id = `${this.root.id}-keys`;
           this.editor = createEditor(this.part("code"), this.record.code, {
             attributes: { "aria-label": words.editor, "aria-describedby": this.part("note").id },
+            phrases: { "Selection deleted": words.selection_deleted, "Control character": words.control_character },
             onEdit: (code) => this.keep({ code }),
             onRun: () => this.run(),
           });

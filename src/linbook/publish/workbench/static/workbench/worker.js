@@ -1,7 +1,8 @@
-// Python, off the page's thread. The first message brings its files; each later one is a run.
+// Python, off the page's thread. The first message brings its files and words; each later
+// one is a run.
 const addressOf = (blob, type) => URL.createObjectURL(new Blob([blob], { type }));
 
-async function start(files) {
+async function start(files, words) {
   const load = (name) => import(addressOf(files[name], "text/javascript"));
   const { loadPyodide } = await load("pyodide.mjs");
   const pyodide = await loadPyodide({
@@ -17,13 +18,14 @@ async function start(files) {
   for (const name of ["numpy.zip", "checker.zip"]) {
     pyodide.unpackArchive(await files[name].arrayBuffer(), "zip", { extractDir });
   }
+  pyodide.pyimport("linbook._language").use(JSON.stringify(words));
   return pyodide.pyimport("linbook.workbench._running").run_packed;
 }
 
 let run;
-self.onmessage = async ({ data: { files, exercise, code } }) => {
+self.onmessage = async ({ data: { files, words, exercise, code } }) => {
   try {
-    if (files) run = await start(files);
+    if (files) run = await start(files, words);
     const print = (printed) => postMessage({ printed });
     postMessage({ result: files ? null : JSON.parse(run(exercise, code, print)) });
   } catch (error) {

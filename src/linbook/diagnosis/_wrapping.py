@@ -1,0 +1,28 @@
+"""Lines of text for a terminal, where a Hanzi takes two columns and words have no spaces."""
+
+import re
+import textwrap
+from unicodedata import east_asian_width
+
+_WIDE = "\u2e80-\ud7a3\uf900-\ufaff\uff01-\uff60"
+_OPENING, _CLOSING = "（“《", "，。、；：？！）”》"
+# A line may break between two of these. A short name in quotes stays whole, to be found by eye.
+_PIECE = re.compile(rf"\s*[{_OPENING}]*(?:'[^']{{0,20}}'|[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}.,:)]*")
+
+
+def columns(text: str) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+
+
+def wrapped(text: str, width: int, first: str = "") -> str:
+    """`first` begins the first line, and the others are indented as far."""
+    indent = " " * columns(first)
+    if columns(first + text) == len(first + text):
+        return textwrap.fill(text, width, initial_indent=first, subsequent_indent=indent)
+    lines = [""]
+    for piece in _PIECE.findall(text):
+        if lines[-1] and columns(indent + lines[-1] + piece) > width:
+            lines.append(piece.lstrip())
+        else:
+            lines[-1] += piece
+    return first + f"\n{indent}".join(lines)
