@@ -4,6 +4,8 @@ import shutil
 
 from book_pages import PROJECT
 from linbook.publish._project import Project
+from linbook.translation._catalogues import brought_up_to_date, save
+from linbook.translation._sources import page_sources
 
 
 def cell(source, tags=None):
@@ -25,3 +27,12 @@ def small_book(root, **chapters):
         contents += f"- file: book/chapters/{name[1:]}_test\n"
     (root / "_toc.yml").write_text(contents, encoding="utf-8")
     return Project(root)
+
+
+def translate(project, language, words):
+    """Write the pages' catalogues, with whichever of their passages `words` has."""
+    for source in page_sources(project, language):
+        catalogue = brought_up_to_date(source, language)
+        for entry in catalogue:
+            entry.msgstr = words.get(entry.msgid, "")
+        save(catalogue, source.catalogue)

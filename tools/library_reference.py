@@ -132,6 +132,9 @@ def _blocks() -> Iterator[str]:
     yield "The [data credits](references.md#data-credits) list every set."
     yield _short_entries(linbook.datasets)
 
+    yield "## Languages"
+    yield from _entry(linbook, "set_language", "A Chinese notebook calls it in its first cell.")
+
     yield "## Explorables"
     yield "Import these from `linbook.explore`."
     lesson = "Taught in [Your own data, your own explorable](own_data.md)."

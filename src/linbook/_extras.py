@@ -12,6 +12,7 @@ _SITE_TOOLS = [
     "jupytext",
     "pagefind_bin_extended",
     "sphinx_exercise",
+    "sphinx_revealjs",
     "sphinx-mathjax-offline",
 ]
 # The packages of these modules bring the rest of their extra with them.

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import polib
 
+from linbook._commands import BookError
+
 LOCALE = Path(__file__).parent / "locale"
 
 
@@ -92,12 +94,17 @@ def message_key(english: str) -> str:
     return " ".join(english.split())
 
 
+def read_entries(path: Path) -> list[polib.POEntry]:
+    """A catalogue not yet begun has none."""
+    try:
+        return list(polib.pofile(str(path), encoding="utf-8")) if path.is_file() else []
+    except (OSError, UnicodeDecodeError) as error:
+        raise BookError(f"{path} is not a gettext catalogue in UTF-8: {error}") from None
+
+
 def read_catalogue(path: Path) -> dict[str, str]:
-    """Its finished translations, by `message_key`. A catalogue not yet begun has none."""
-    if not path.is_file():
-        return {}
-    entries = polib.pofile(str(path), encoding="utf-8").translated_entries()
-    return {message_key(entry.msgid): entry.msgstr for entry in entries}
+    """Its finished translations, by `message_key`."""
+    return {message_key(e.msgid): e.msgstr for e in read_entries(path) if e.translated()}
 
 
 def package_catalogue(domain: str, language: Language) -> Path:

@@ -7,6 +7,8 @@ import nbformat
 import pytest
 
 from book_pages import PAGES, PROJECT, each
+from linbook._language import speaking
+from linbook.publish._editions import editions, read_edition
 from linbook.publish._execute import execute_page
 from linbook.publish._notebooks import export_notebooks
 from linbook.publish._pages import code_cells, notebook_path
@@ -25,7 +27,11 @@ def test_committed_notebooks_are_not_stale():
         for path in FOLDER.rglob("*.ipynb")
         if ".ipynb_checkpoints" not in path.parts
     }
-    fresh = export_notebooks(PROJECT, PAGES)
+    fresh = {}
+    for language in editions(PROJECT):
+        with speaking(language):
+            exported = export_notebooks(PROJECT, read_edition(PROJECT, language))
+        fresh |= {language.folder + name: text for name, text in exported.items()}
     stale = sorted(name for name in found | fresh if found.get(name) != fresh.get(name))
     assert stale == [], "run `make notebooks`"
 

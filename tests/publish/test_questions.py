@@ -137,7 +137,7 @@ def test_rewording_is_offered_the_words_and_never_a_key_a_mark_or_a_number():
 
     choice, number = questions_in(page_of(CHOICE + NUMBER).reworded(translate).blocks)
     assert [word.strip(" >") for word in offered] == [
-        *["Six", "Is $a$ zero?", "Yes, it\n  is $0$", "See [the top](#six).", "No", "It is 1."],
+        *["Six", "Is $a$ zero?", "Yes, it is $0$", "See [the top](#six).", "No", "It is 1."],
         *["What is $w$?", "Too high.", "Add."],
     ]
     assert choice.right[0].words.source == "- [x] one: 不是"

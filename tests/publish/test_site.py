@@ -8,25 +8,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from linbook._commands import BookError, copy_folder
+from linbook._language import Language
 from linbook.cli import main
 from linbook.publish._pdf import whole_book
-from small_book import cell, small_book
+from small_book import cell, small_book, translate
 
 JUPYTER_BOOK = ["-c", "from jupyter_book.cli.main import main; main()", "build", "."]
 LINBOOK = ["-m", "linbook", "build"]
-IN_CHINESE = [
-    "-c",
-    """
-from linbook.cli import main
-from linbook.publish import extension
-
-english = extension.read_pages
-extension.read_pages = lambda project: [
-    page.reworded(lambda words: words.replace("The hat", "帽子")) for page in english(project)
-]
-raise SystemExit(main(["build"]))
-""",
-]
 NUMBERED = """\
 # 6. Six
 
@@ -63,7 +51,7 @@ See {eq}`four`, {ref}`add` and [this](#the-hat-1).
 def write(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, encoding="utf-8")
     return folder
 
 
@@ -84,8 +72,8 @@ def build(project, command):
     return run.returncode, run.stdout + run.stderr
 
 
-def article(project, name):
-    html = (project.site / f"book/chapters/{name}_test.html").read_text(encoding="utf-8")
+def article(project, name, edition=""):
+    html = (project.site / f"{edition}book/chapters/{name}_test.html").read_text(encoding="utf-8")
     return BeautifulSoup(html, "html.parser").article
 
 
@@ -202,12 +190,21 @@ def test_a_number_that_only_the_site_would_show_fails_the_build(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_site_shows_the_models_words_under_the_same_anchors(tmp_path):
+def test_a_new_language_needs_only_catalogues_and_its_site_follows_them(tmp_path):
     project = small_book(tmp_path, c02="# 2. Two\n\n[There](06_test.md#the-hat)", c06=NUMBERED)
-    status, log = build(project, IN_CHINESE)
-    assert status == 0, log
-    six = article(project, "06")
-    headings = [(each.parent["id"], each.text) for each in six.select("h2")]
-    assert headings == [("the-hat", "帽子#"), ("the-hat-1", "帽子#")]
+    settings = {"name": "Deutsch", "tag": "de", "sphinx": "de", "untranslated": "〔englisch〕"}
+    toml = "".join(f'{key} = "{value}"\n' for key, value in settings.items())
+    write(project.package, {"locale/de/language.toml": toml})
+    for hat in "Der Hut", "Die Hutmatrix":
+        translate(project, Language("de", **settings), {"The hat": hat})
+        status, log = build(project, JUPYTER_BOOK)
+        assert status == 0 and "Passages that await translation, and are marked: 7." in log, log
+        six = article(project, "06", "de/")
+        headings = [(each.parent["id"], each.text) for each in six.select("h2")]
+        assert headings == [("the-hat", f"{hat}#"), ("the-hat-1", f"{hat}#")]
+    assert six.h3.text == "Deep 〔englisch〕#"
     assert six.find("a", string="this")["href"] == "#the-hat-1"
-    assert article(project, "02").find("a", string="There")["href"] == "06_test.html#the-hat"
+    assert article(project, "02", "de/").find("a", string="There")["href"] == "06_test.html#the-hat"
+    (switch,) = article(project, "06").find_parent("html").select("a.lb-language")
+    assert (switch.text, switch["href"]) == ("Deutsch", "../../de/book/chapters/06_test.html")
+    assert "## Die Hutmatrix" in (project.site / "de/notebooks/06_test.ipynb").read_text("utf-8")

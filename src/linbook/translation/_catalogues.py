@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polib
 
-from linbook._commands import BookError, write_whole
-from linbook._language import Language, message_key
+from linbook._commands import write_whole
+from linbook._language import Language, message_key, read_entries
 from linbook.translation._parity import differences
 
 
@@ -43,7 +43,7 @@ def problems(source: Source, language: Language) -> Iterator[Problem]:
 
 def brought_up_to_date(source: Source, language: Language) -> polib.POFile:
     """An entry for each message. That of an edited one is fuzzy, and keeps its earlier English."""
-    old = {message_key(entry.msgid): entry for entry in _entries(source.catalogue)}
+    old = {message_key(entry.msgid): entry for entry in read_entries(source.catalogue)}
     wanted = {message_key(english): english for english in source.messages}
     spare = {key: entry for key, entry in old.items() if key not in wanted and entry.msgstr}
     catalogue = polib.POFile(wrapwidth=0)
@@ -60,13 +60,6 @@ def brought_up_to_date(source: Source, language: Language) -> polib.POFile:
 
 def save(catalogue: polib.POFile, path: Path) -> None:
     write_whole(path, str(catalogue).encode())
-
-
-def _entries(path: Path) -> list[polib.POEntry]:
-    try:
-        return list(polib.pofile(str(path), encoding="utf-8")) if path.is_file() else []
-    except (OSError, UnicodeDecodeError) as error:
-        raise BookError(f"{path} is not a gettext catalogue in UTF-8: {error}") from None
 
 
 def _from_the_closest(key: str, spare: dict[str, polib.POEntry]) -> polib.POEntry:
