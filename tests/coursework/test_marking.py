@@ -20,7 +20,8 @@ from classroom import (
     run_grade,
     write_rows,
 )
-from linbook.coursework._notebook import Cell, written_answers
+from linbook.coursework._notebook import Cell
+from linbook.coursework._written import written_answers
 
 
 @pytest.fixture

@@ -12,43 +12,37 @@ from zipfile import ZipFile
 from otter.assign.solutions import replace_solutions
 
 from linbook._commands import BookError, copy_folder, file_digests, written_into
+from linbook._language import Language, speaking
 from linbook.coursework._gradescope import write_package
 from linbook.coursework._master import Assignment, load_assignment
 from linbook.coursework._notebook import read_program
+from linbook.coursework._wording import master_catalogues
+from linbook.coursework._words import HANDOUT
 from linbook.coursework.running._outcome import Limits
 from linbook.coursework.running._runner import Runner
 from linbook.coursework.running._server import Server
 
 _SHORTEST_SECRET = 40  # characters; anything shorter turns up by chance
-_INSTRUCTIONS = """\
-{title}
-
-With Python 3.11 or later, run in this folder:
-
-    python -m pip install jupyterlab "./{wheel}[coursework]"
-    python -m jupyterlab
-
-Open {notebook}, fill in your student ID, and replace each ... with your answer. The cells that
-call grader.check run the visible tests; the grade also uses hidden ones. Before you hand in,
-restart the kernel, run all the cells and save. Hand in the notebook alone. It will be graded
-with no network, and none of your other files.
-"""
 
 
 def assign(
-    master: Path, out: Path, build_wheel: Callable[[Path], Path], server: Server
+    master: Path, out: Path, build_wheel: Callable[[Path], Path], server: Server, language: Language
 ) -> list[str]:
     """Write `out`/student and `out`/instructor, or nothing at all. Returns the report's lines."""
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         wheel = build_wheel(scratch)
-        assignment = load_assignment(master, scratch, wheel)
+        assignment = load_assignment(master, scratch, wheel, language)
         try:
             _look_for_secrets(assignment)
             with ZipFile(wheel) as package:
-                if master.read_bytes() in map(package.read, package.namelist()):
-                    raise BookError("_toc.yml lists it, so the students' wheel would hold it.")
-            warnings = _try_both_notebooks(assignment, server)
+                shipped = set(map(package.read, package.namelist()))
+            if master.read_bytes() in shipped:
+                raise BookError("_toc.yml lists it, so the students' wheel would hold it.")
+            for catalogue in master_catalogues(master):
+                if catalogue.stat().st_size and catalogue.read_bytes() in shipped:
+                    raise BookError(f"the students' wheel would hold {catalogue}.")
+            warnings = [*assignment.remarks, *_try_both_notebooks(assignment, server)]
         except BookError as error:
             raise BookError(f"{master} is refused: {error}") from None
         present = {f"student/{name}" for name in file_digests(out / "student")}
@@ -77,13 +71,14 @@ def _lay_out(assignment: Assignment, wheel: Path, release: Path) -> None:
     student, instructor = release / "student", release / "instructor"
     notebook = f"{assignment.name}.ipynb"
     shutil.copytree(assignment.student_folder, student)
-    for test in student.glob("tests/*.py"):
-        test.write_text(_in_ascii(test.read_text()), encoding="ascii")
     shutil.copy(wheel, student)
-    text = _INSTRUCTIONS.format(title=assignment.title, wheel=wheel.name, notebook=notebook)
-    (student / "README.txt").write_text(text, encoding="utf-8")
+    with speaking(assignment.language):
+        text = HANDOUT("read me", wheel=wheel.name, notebook=notebook)
+    (student / "README.txt").write_text(f"{assignment.title}\n\n{text}\n", encoding="utf-8")
     shutil.copytree(assignment.data_folder, instructor)
     shutil.copytree(assignment.otter_folder / "tests", instructor / "tests")
+    for test in release.glob("*/tests/*.py"):
+        test.write_text(_in_ascii(test.read_text()), encoding="ascii")
     shutil.copy(assignment.otter_folder / notebook, instructor)
     for package in assignment.otter_folder.glob("*-autograder_*.zip"):
         write_package(package, wheel, instructor / f"{assignment.name}-gradescope.zip")

@@ -46,11 +46,14 @@ def grade(request: Request, server: Server) -> list[str]:
             private = [request.master, request.submissions, request.out, request.roster, scratch]
             prove_confinement(server, list(filter(None, private)))
         results = Results(request.out, assignment.name)
+        language, edition = results.language(request.language), assignment
+        if not language.is_source:  # for its words alone: the master's own tests are what is run
+            edition = load_assignment(request.master, scratch / "edition", language=language)
         upgrade_choices(results)
         _remember_choices(request, uploads, roster, results)
         submissions = gather(uploads, roster, results.record["choices"], assignment.name)
         works = [prepare(submission, assignment) for submission in submissions]
-        return _Grading(request, assignment, results, works).run(server, roster)
+        return _Grading(request, assignment, results, works).run(server, roster, edition)
 
 
 def _remember_choices(
@@ -81,7 +84,7 @@ class _Grading:
         self._works, self._entries = works, [work.entry for work in works]
         self._directory = Directory(entry.student for entry in self._entries)
 
-    def run(self, server: Server, roster: Roster | None) -> list[str]:
+    def run(self, server: Server, roster: Roster | None, edition: Assignment) -> list[str]:
         request, results, assignment = self._request, self._results, self._assignment
         accepted, overwrite, again = map(self._students, ["accept", "overwrite", "regrade"])
         self._read_marks()  # to refuse a bad one now, not after the long part
@@ -102,7 +105,7 @@ class _Grading:
         for entry in self._entries:
             entry.add_up(assignment)
             ask_about_the_work(entry, outcomes.get(entry.code))
-        report = Report(request, assignment, roster, self._entries, results.record["sent"])
+        report = Report(request, assignment, edition, roster, self._entries, results.record["sent"])
         report.ask_about(solution, exhibits, sheet.strays, overwrite)
         for entry in self._entries:
             self._drop_accepted(entry, is_accepted=entry.student.label in accepted)
@@ -112,7 +115,7 @@ class _Grading:
         results.write(files)
         ran = sum(work.entry.code in batch.ran for work in runnable)
         first = f"Ran {ran} notebooks, and reused {len(runnable) - ran} results."
-        return [first, *moved, *results.remarks, *report.lines()]
+        return [first, *edition.remarks, *moved, *results.remarks, *report.lines()]
 
     def _students(self, option: str) -> set[str]:
         texts = getattr(self._request, option)

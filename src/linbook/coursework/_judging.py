@@ -12,8 +12,9 @@ from linbook.coursework._notebook import (
     Unreadable,
     read_cells,
     read_program,
-    written_answers,
 )
+from linbook.coursework._notices import notice
+from linbook.coursework._written import written_answers
 from linbook.coursework.running._outcome import Outcome
 from linbook.coursework.students._matching import Submission
 from linbook.coursework.students._uploads import Upload
@@ -127,7 +128,7 @@ def _ask_whose(submission: Submission, entry: Entry) -> None:
     for file, verdict in submission.claims:
         entry.notes.append(f"{file} may be theirs.")
         if entry.status == "missing" and (verdict.is_disputed or verdict.owners):
-            entry.status, entry.problem = "ambiguous", "It is not settled which file is yours."
+            entry.status, entry.problem = "ambiguous", notice("unsettled")
         if entry.status == "ambiguous" and verdict.owners:
             owners = sorted(student.label for student in verdict.owners)
             everyone = owners + sorted(student.label for student in verdict.suspects)
@@ -148,13 +149,13 @@ def _the_notebook(submission: Submission, entry: Entry) -> tuple[Upload, list[Ce
     notebooks = [upload for upload in submission.uploads if upload.is_notebook]
     entry.file = "; ".join(u.name for u in notebooks or submission.uploads[:_MOST_FILES_NAMED])
     if not submission.uploads:
-        raise _NoGrade("missing", "Nothing was handed in.")
+        raise _NoGrade("missing", notice("nothing"))
     if not notebooks:
-        raise _NoGrade("error", "What was handed in is not a notebook (.ipynb).")
+        raise _NoGrade("error", notice("no notebook"))
     versions = map(_cells_or_reason, notebooks)
     first = next(versions)
     if any(version != first for version in versions):
-        problem = f"{len(notebooks)} different notebooks were handed in."
+        problem = notice("several", count=len(notebooks))
         choices = [(f"Grade {u.name}", _match(u.name, entry.student.label)) for u in notebooks]
         entry.decisions.append(Decision(problem, choices))
         entry.notes.append("Choose one with --match FILE STUDENT.")
@@ -199,5 +200,5 @@ def _helpers(submission: Submission, notebook: Upload, entry: Entry) -> list[tup
 
 def _cut(answer: str) -> str:
     if len(answer) > _LONGEST_ANSWER:
-        return f"{answer[:_LONGEST_ANSWER]} [Cut short: see the notebook]"
+        return notice("cut", text=answer[:_LONGEST_ANSWER])
     return answer

@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,13 @@ from otter.test_files import TestFile, create_test_file
 from otter.test_files.abstract_test import TestCase, TestCaseResult
 
 from linbook._commands import BookError, digest, file_digests
+from linbook._language import ENGLISH, Language, speaking
 from linbook.coursework._gradescope import requirements
+from linbook.coursework._handout import finish_translation, first_cell, id_cell
 from linbook.coursework._master_checks import CheckedMaster, MasterError
-from linbook.coursework._notebook import ID_CELL, Cell, code_of, read_cells
+from linbook.coursework._notebook import Cell, code_of, read_cells
+from linbook.coursework._wording import master_catalogues, translate, translations_of
 
-# Otter's own first cell names the notebook, and fails once a student renames it.
-_FIRST_CELL = "import otter\n\ngrader = otter.Notebook()"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -71,6 +72,9 @@ class Assignment:
     blank: list[Cell]
     solved: list[Cell]
     hidden_tests: list[str]
+    language: Language = ENGLISH
+    other_titles: Sequence[str] = ()  # in the master's catalogues
+    remarks: Sequence[str] = ()  # on its translation, for the teacher
 
     @property
     def points(self) -> float:
@@ -90,10 +94,13 @@ class Assignment:
         return digest([*files, self.withheld, code_of(self.blank), code_of(self.solved)])
 
 
-def load_assignment(master: Path, scratch: Path, wheel: Path | None = None) -> Assignment:
+def load_assignment(
+    master: Path, scratch: Path, wheel: Path | None = None, language: Language = ENGLISH
+) -> Assignment:
     """Work in `scratch`. Given the package's wheel, also make the Gradescope zip."""
+    checked = check_master(master)
+    remarks = translate(checked, master, language)
     try:
-        checked = CheckedMaster(_read_master(master))
         source, data = scratch.resolve() / "master", scratch.resolve() / "data"
         settings = _settings(checked, wheel)
         _copy_data(master, checked.settings, data)
@@ -101,10 +108,15 @@ def load_assignment(master: Path, scratch: Path, wheel: Path | None = None) -> A
         if wheel:
             shutil.copy(wheel, source)
         notebook = source / f"{master.stem}.ipynb"
-        _run_otter(checked, settings, notebook, scratch)
-        return _assignment(checked, notebook.name, scratch.resolve(), data)
+        with speaking(language):
+            _run_otter(checked, settings, notebook, scratch)
+            for folder in () if language.is_source else ("student", "autograder"):
+                finish_translation(scratch / folder / notebook.name)
+        assignment = _assignment(checked, notebook.name, scratch.resolve(), data)
     except MasterError as error:
         raise BookError(f"{master} is refused: {error}") from None
+    titles = translations_of(assignment.title, master)
+    return replace(assignment, language=language, other_titles=titles, remarks=remarks)
 
 
 def check_master(master: Path) -> CheckedMaster:
@@ -162,6 +174,8 @@ def _copy_data(master: Path, settings: dict[str, Any], data: Path) -> None:
         path = (home / name).resolve()
         if not path.exists() or home not in path.parents or path == master.resolve():
             raise MasterError(f"{name} must be another file or folder inside the master's folder.")
+        if any(each.resolve().is_relative_to(path) for each in master_catalogues(master)):
+            raise MasterError(f"{name} holds the master's translation, which has its answers.")
         target = data / path.relative_to(home)
         target.parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if path.is_dir() else shutil.copyfile)(path, target)
@@ -169,9 +183,9 @@ def _copy_data(master: Path, settings: dict[str, Any], data: Path) -> None:
 
 def _run_otter(checked: CheckedMaster, settings: dict[str, Any], notebook: Path, out: Path) -> None:
     config = new_raw_cell(f"# ASSIGNMENT CONFIG\n{yaml.safe_dump(settings)}")
-    cells = [config, new_code_cell(_FIRST_CELL), *checked.cells]
+    cells = [config, new_code_cell(first_cell()), *checked.cells]
     has_title = checked.cells[0].cell_type == "markdown"
-    cells.insert(2 + has_title, new_code_cell(ID_CELL))
+    cells.insert(2 + has_title, new_code_cell(id_cell()))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL}), notebook)

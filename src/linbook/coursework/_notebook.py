@@ -11,13 +11,10 @@ from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-_BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
-_PLACEHOLDER = "_Type your answer here, replacing this text._"
+from linbook.coursework._notices import notice
+
 _PARSING = threading.Lock()  # the warnings filter belongs to all threads
 _RUN_TEXT = ("exec", "get_ipython().run_cell_magic", "get_ipython().run_line_magic")
-ID_CELL = """\
-# Put your student ID (学号) between the quotes. A group lists all its IDs, with commas.
-student_id = \"\""""
 _DECLARED_ID = re.compile(r"(?m)^student_id\s*[=＝]([^#\n]*)")
 _MOST_CODE = 1_000_000  # characters
 
@@ -59,18 +56,18 @@ class Program:
 def read_cells(data: bytes) -> list[Cell]:
     """Only the cells are needed, so a strange kernel or stripped metadata does no harm."""
     if not data.strip():
-        raise Unreadable("The file is empty.")
+        raise Unreadable(notice("empty"))
     if data.startswith(b"%PDF"):
-        raise Unreadable("The file is a PDF, not a notebook.")
+        raise Unreadable(notice("pdf"))
     try:
         cells = [
             Cell(cell["cell_type"] == "code", "".join(cell.get("source") or ""))
             for cell in json.loads(data)["cells"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise Unreadable("The file is damaged, or is not a notebook.") from None
+        raise Unreadable(notice("damaged")) from None
     if sum(len(cell.source) for cell in cells if cell.is_code) > _MOST_CODE:
-        raise Unreadable(f"The notebook has more than {_MOST_CODE:,} characters of code.")
+        raise Unreadable(notice("too much code", count=f"{_MOST_CODE:,}"))
     # JSON can hold half of a surrogate pair, which no file can.
     return [Cell(is_code, text.encode(errors="replace").decode()) for is_code, text in cells]
 
@@ -118,39 +115,7 @@ def read_program(cells: list[Cell], helpers: Sequence[tuple[str, bytes]] = ()) -
 
 
 def declared_ids(cells: list[Cell]) -> list[str]:
-    """What was typed in `ID_CELL`. It is read as text, since it is often not valid Python."""
+    """What was typed as `student_id`. It is read as text, since it is often not valid Python."""
     lines = (found[1] for cell in cells for found in _DECLARED_ID.finditer(cell.source))
     parts = re.split("[,;，；、]", next(lines, "")[:1000])
     return [text for part in parts if (text := part.strip(" \t\r\"'“”‘’[]()."))]
-
-
-def written_answers(cells: list[Cell], blank: list[Cell], count: int) -> list[str]:
-    """What the student added between Otter's markers for each of `count` written questions.
-
-    If the markers are disturbed, the marker is shown all the text that the student added.
-    """
-    given = {paragraph for cell in blank for paragraph in _paragraphs(cell.source)}
-
-    def added(text: str) -> str:
-        return "\n\n".join(part for part in _paragraphs(text) if part not in given)
-
-    def whole(some: list[Cell]) -> str:
-        return "\n\n".join(cell.source.replace(_PLACEHOLDER, "") for cell in some)
-
-    # An answer typed below the end marker belongs to the question too.
-    text = whole([cell for cell in cells if not (cell.is_code and cell in blank)])
-    sections = text.split(_BEGIN)[1:]
-    if len(sections) == count == whole(blank).count(_BEGIN):
-        answers = [added(section.replace(_END, "")) for section in sections]
-        if all(answers):
-            return answers
-    else:
-        answers = [""] * count
-    prose = added(whole([cell for cell in cells if not cell.is_code]))
-    elsewhere = "\n\n".join(p for p in _paragraphs(prose) if not any(p in a for a in answers))
-    fallback = elsewhere and f"[Found elsewhere in the notebook]\n\n{elsewhere}"
-    return [answer or fallback for answer in answers]
-
-
-def _paragraphs(text: str) -> list[str]:
-    return [part.strip() for part in text.replace("\r\n", "\n").split("\n\n") if part.strip()]

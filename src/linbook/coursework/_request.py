@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from linbook._commands import BookError
+from linbook._language import Language
 from linbook.coursework.students._directory import Directory
 from linbook.coursework.students._roster import Columns
 
@@ -29,6 +30,7 @@ class Request:
     overwrite: list[str]
     regrade: list[str]
     partial: bool
+    language: Language | None
     seconds: int | None
     memory: int | None
     jobs: int | None

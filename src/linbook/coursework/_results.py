@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from linbook._commands import BookError, digest, write_whole
+from linbook._language import ENGLISH, Language, find_language
 from linbook.coursework.running._outcome import Limits, Outcome
 
 FORMAT = 2
@@ -21,7 +22,7 @@ class Results:
         self.remarks: list[str] = []
         self.record: dict[str, Any] = {"format": FORMAT, "assignment": assignment_name}
         self.record |= {"written": {}, "choices": {}, "shown": {}, "sent": {}}
-        self.record |= {"accepted": [], "limits": asdict(Limits())}
+        self.record |= {"accepted": [], "limits": asdict(Limits()), "language": ENGLISH.code}
         if (path := self.private / "record.json").exists():
             self.record |= json.loads(path.read_bytes())
         if self.record["format"] > FORMAT:
@@ -37,6 +38,15 @@ class Results:
         stored = self.record["limits"]
         stored |= {k: v for k, v in {"seconds": seconds, "megabytes": megabytes}.items() if v}
         return Limits(**stored)
+
+    def language(self, given: Language | None) -> Language:
+        """That of the feedback, which stays as it was last given."""
+        if given:
+            self.record["language"] = given.code
+        try:
+            return find_language(self.record["language"])
+        except ValueError as error:
+            raise BookError(f"{self.folder}: {error} Choose one with --language.") from None
 
     def choose(self, file: str, students: list[str]) -> None:
         self.record["choices"].pop(file, None)  # the order records which choice came last

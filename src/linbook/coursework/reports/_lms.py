@@ -118,7 +118,8 @@ class Export:
 
 def _own_column(roster: Roster, assignment: Assignment, suffix: str) -> tuple[str, str] | None:
     """The export's column for this assignment: its name, and what `suffix` captures in it."""
-    titles = "|".join(re.escape(plain(text)) for text in (assignment.title, assignment.name))
+    known = assignment.title, *assignment.other_titles, assignment.name
+    titles = "|".join(re.escape(plain(text)) for text in known)
     found = (re.fullmatch(f"(?:{titles}){suffix}", name) for name in roster.header)
     return next(((match[0], match[1] or "") for match in found if match), None)
 

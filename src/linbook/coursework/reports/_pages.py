@@ -8,7 +8,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from linbook._commands import digest
+from linbook._language import ENGLISH, Language, speaking
+from linbook.coursework._notices import retold
 from linbook.coursework._tables import number_text
+from linbook.coursework._words import FEEDBACK, IN_ANSWERS
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader(__package__, "."),
@@ -17,11 +20,14 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.filters |= {"number": number_text, "shell": shlex.join}
+_ENVIRONMENT.filters |= {"number": number_text, "shell": shlex.join, "retold": retold}
+_ENVIRONMENT.globals |= {"say": FEEDBACK, "IN_ANSWERS": IN_ANSWERS}
 
 
-def render(template: str, **values: Any) -> bytes:
-    return _ENVIRONMENT.get_template(f"{template}.html").render(values).encode(errors="replace")
+def render(template: str, language: Language = ENGLISH, **values: Any) -> bytes:
+    with speaking(language):
+        page = _ENVIRONMENT.get_template(f"{template}.html")
+        return page.render(values, language=language).encode(errors="replace")
 
 
 def page_names(labels: Iterable[str]) -> dict[str, str]:

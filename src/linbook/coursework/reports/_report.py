@@ -24,11 +24,14 @@ class Report:
         self,
         request: Request,
         assignment: Assignment,
+        edition: Assignment,
         roster: Roster | None,
         entries: list[Entry],
         sent: dict[str, list[float | str]],
     ) -> None:
+        """`edition` is the same assignment, in the language of the feedback and the rubric."""
         self._request, self._assignment, self._entries = request, assignment, entries
+        self._edition = edition
         self._export = (
             Export(roster, assignment, sent) if roster and roster.kind != "plain" else None
         )
@@ -73,18 +76,19 @@ class Report:
             self._export.ask_about_withdrawn_totals(self._entries)
 
     def files(self, exhibits: Mapping[str, list[Exhibit]]) -> dict[str, bytes]:
-        assignment, entries = self._assignment, self._entries
+        assignment, edition, entries = self._assignment, self._edition, self._entries
         files = {GRADES: table_bytes(grade_rows(assignment, entries))}
         for entry in entries:
-            page, about = (
-                self._pages[entry.student.label],
-                {"assignment": assignment, "entry": entry},
+            page = self._pages[entry.student.label]
+            files[f"feedback/{page}"] = render(
+                "feedback", edition.language, assignment=edition, entry=entry
             )
-            files[f"feedback/{page}"] = render("feedback", **about)
             if found := exhibits.get(entry.student.label):
-                files[f"evidence/{page}"] = render("evidence", exhibits=found, **about)
-        if rubrics := [f"## {q.name}\n\n{q.solution}\n" for q in assignment.written]:
-            files["rubric.md"] = "\n".join([f"# {assignment.title}\n", *rubrics]).encode()
+                files[f"evidence/{page}"] = render(
+                    "evidence", exhibits=found, assignment=assignment, entry=entry
+                )
+        if rubrics := [f"## {q.name}\n\n{q.solution}\n" for q in edition.written]:
+            files["rubric.md"] = "\n".join([f"# {edition.title}\n", *rubrics]).encode()
         if export := self._export:
             ready = entries if self._request.partial else self._final()
             files[export.name], count = export.write(ready)

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from linbook._commands import file_digests
 from linbook.coursework._master import Assignment, Question
 from linbook.coursework._notebook import Program, read_program
+from linbook.coursework._notices import notice
 from linbook.coursework._references import References
 from linbook.coursework.crossing._channel import Channel, Closed
 from linbook.coursework.running._given import given_names, shadowed_builtins
@@ -104,7 +105,7 @@ class Runner:
                 self._test_at_checks(run)
         except _OutOfTime:
             allowance = limits.seconds * _STEPS_WORTH_OF_TIME
-            outcome.problem = f"The notebook ran for more than {allowance} s in all."
+            outcome.problem = notice("too long", seconds=allowance)
             outcome.stops["the whole notebook"] = "--seconds"
         return outcome
 
@@ -143,7 +144,9 @@ class Runner:
                 outcome.earlier[question.name] = at
                 cell = program.statements[at].cell
                 # This process had seen hidden inputs, so its own words are not passed on.
-                outcome.failures |= {k: e and f"It fails at cell {cell}." for k, e in state.items()}
+                outcome.failures |= {
+                    k: e and notice("at check", cell=cell) for k, e in state.items()
+                }
 
     def _places_to_retest(self, question: Question, run: _Run) -> list[int]:
         program, failures = run.program, run.outcome.failures
@@ -185,7 +188,7 @@ class Runner:
         outcome.needed_seconds = max(outcome.needed_seconds, *shares)
         failure = report["failure"]
         if failure and _OUT_OF_MEMORY.search(failure):  # start afresh, or what it took stays taken
-            raise _StepLost(f"It needed more than {outcome.megabytes} MB.", "--memory")
+            raise _StepLost(notice("memory", megabytes=outcome.megabytes), "--memory")
         if failure and _OUT_OF_DISK.search(failure):
             self._note_stop(run, step, "the size of its files")
         if step.test and self._liberties is None:
@@ -217,15 +220,13 @@ class Runner:
             if self._stopped in ready:
                 raise KeyboardInterrupt
             if not ready:
-                raise _StepLost(f"Stopped after {seconds} s.", "--seconds")
+                raise _StepLost(notice("time", seconds=seconds), "--seconds")
             try:
                 return channel.receive()
             except Closed:
                 if was_a_swarm():
-                    raise _StepLost(
-                        "Its processes were too many or too large.", "--memory"
-                    ) from None
-                raise _StepLost("Python exited or crashed.", "") from None
+                    raise _StepLost(notice("swarm"), "--memory") from None
+                raise _StepLost(notice("crash"), "") from None
 
         with ours, ExitStack() as stack:
             was_a_swarm = stack.enter_context(self._server.worker("student", students, **limits))

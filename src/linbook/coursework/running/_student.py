@@ -14,6 +14,7 @@ import otter
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+import linbook
 from linbook.coursework.crossing._channel import Channel
 from linbook.coursework.crossing._folder import Folder, write_files
 from linbook.coursework.crossing._sides import SubmissionSide
@@ -50,6 +51,7 @@ def serve(examiner: Channel) -> None:
     write_files(folder, examiner.receive())
     sys.path.insert(0, str(folder))
     otter.Notebook = _NoChecks
+    linbook.set_language = _nothing  # so that no mark depends on the handout's language
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002 (for students who draw from the global generator)
 

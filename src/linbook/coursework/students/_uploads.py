@@ -13,6 +13,7 @@ from zipfile import BadZipFile, ZipFile
 
 from linbook._commands import BookError
 from linbook.coursework._notebook import Unreadable
+from linbook.coursework._notices import notice
 from linbook.coursework.students._senders import Sender, read_senders
 
 LARGEST_ZIP = 2_000_000_000  # bytes, unpacked
@@ -49,11 +50,11 @@ class Upload:
 
     def read(self) -> bytes:
         if self.size > LARGEST_FILE:
-            raise Unreadable(f"The file is larger than {LARGEST_FILE // 10**6} MB.")
+            raise Unreadable(notice("too large", megabytes=LARGEST_FILE // 10**6))
         try:
             return self.open()
         except _ZIP_ERRORS as error:
-            raise Unreadable(f"The file cannot be read: {error}") from None
+            raise Unreadable(notice("unreadable", error=error)) from None
 
 
 def list_uploads(source: Path, stack: ExitStack, encoding: str, skip: Path | None) -> list[Upload]:
