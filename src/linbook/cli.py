@@ -16,6 +16,7 @@ from linbook.publish._project import find_project
 
 if TYPE_CHECKING:
     from linbook.coursework.running._server import Server
+    from linbook.translation._catalogues import Source
 
 __all__ = ["main"]
 
@@ -57,6 +58,9 @@ def _parser() -> argparse.ArgumentParser:
     pdf.set_defaults(run=_pdf)
 
     translations = commands.add_parser("translations", help="list what is missing or stale")
+    translations.add_argument(
+        "master", nargs="?", type=Path, metavar="MASTER", help="this assignment's, not the book's"
+    )
     translations.add_argument("--update", action="store_true", help="rewrite the catalogues first")
     translations.set_defaults(run=_translations)
 
@@ -69,8 +73,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_grade(grade)
 
     codes = ", ".join(language.code for language in languages())
-    for command in notebooks, pdf:
+    for command in notebooks, pdf, assign:
         command.add_argument("--language", type=_language, default=ENGLISH, help=codes)
+    remembered = f"of the feedback: {codes}; at first en, then as last given"
+    grade.add_argument("--language", type=_language, help=remembered)
     return parser
 
 
@@ -186,13 +192,12 @@ def _pdf(options: argparse.Namespace) -> None:
 
 
 def _translations(options: argparse.Namespace) -> None:
-    require_extra("book")
+    require_extra("coursework" if options.master else "book")
     from linbook.translation._report import report, update
-    from linbook.translation._sources import all_sources
 
     lines: list[str] = []
     for language in languages()[1:]:
-        sources = list(all_sources(find_project(), language))
+        sources = _sources(options.master, language)
         if options.update:
             update(sources, language)
         lines += report(sources, language)
@@ -202,11 +207,22 @@ def _translations(options: argparse.Namespace) -> None:
     print("Every translation is complete and up to date.")
 
 
+def _sources(master: Path | None, language: Language) -> list["Source"]:
+    if master:
+        from linbook.translation._masters import master_source
+
+        return [master_source(master, language)]
+    from linbook.translation._sources import all_sources
+
+    return list(all_sources(find_project(), language))
+
+
 def _assign(options: argparse.Namespace) -> None:
     server = _start_server(is_confined=False)
     from linbook.coursework._assign import assign
 
-    print(*assign(options.master, options.out, find_project().build_wheel, server), sep="\n")
+    build_wheel = find_project().build_wheel
+    print(*assign(options.master, options.out, build_wheel, server, options.language), sep="\n")
 
 
 def _grade(options: argparse.Namespace) -> None:
