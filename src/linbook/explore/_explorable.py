@@ -3,9 +3,11 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
+from linbook._display import Bundle, is_site_build, localised, with_messages
+from linbook._language import ENGLISH, Language, current_language, languages
 from linbook.explore import _markup as markup
 from linbook.explore._controls import MOST_STATES, Choice, Control, Slider
 from linbook.explore._frames import Field, Frame, Frames
@@ -13,7 +15,9 @@ from linbook.explore._ids import checked_id, id_from_title
 from linbook.explore._panel import checked_panel_count
 from linbook.explore._scene import Readouts, Scene
 from linbook.explore._site_view import site_html
-from linbook.explore._words import translated, words_for
+from linbook.explore._vocabulary import Vocabulary
+
+_Drawer = Callable[[tuple[int, ...]], dict[Language, Frame]]
 
 
 class Explorable:
@@ -56,12 +60,13 @@ class Explorable:
         self.controls = _checked_controls(controls)
         self.labels = _checked_labels({} if labels is None else labels, self.controls)
         self._setup, self._draw, self._panel_count = setup, draw, checked_panel_count(panels)
+        self._vocabulary = Vocabulary(self.caption, self.alt, draw)
         _check_signature("setup", setup, panels, [])
         _check_signature("draw", draw, panels, list(controls))
 
     def readouts(self, **values: Any) -> dict[str, Any]:
         """The readouts of one state, unrounded. Controls that are not named keep their defaults."""
-        return self._frame(self._positions(**values)).readouts
+        return self._drawn([ENGLISH], self._positions(**values))[ENGLISH].readouts
 
     def _positions(self, **values: Any) -> list[int]:
         if unknown := values.keys() - self.controls.keys():
@@ -73,20 +78,29 @@ class Explorable:
 
     @cached_property
     def _scene(self) -> Scene:
-        return Scene(self._setup, self._draw, self._panel_count, self.labels)
+        return Scene(self._setup, self._draw, self._panel_count, self.labels, self._vocabulary)
+
+    def _drawn(self, spoken: Sequence[Language], positions: Sequence[int]) -> dict[Language, Frame]:
+        chosen = zip(self.controls.items(), positions, strict=True)
+        settings = {name: control.values[i] for (name, control), i in chosen}
+        return self._scene.frames(settings, spoken)
 
     def _frame(self, positions: Sequence[int]) -> Frame:
-        chosen = zip(self.controls.items(), positions, strict=True)
-        return self._scene.frame({name: control.values[i] for (name, control), i in chosen})
+        return self._drawn([current_language()], positions)[current_language()]
 
-    def _frames(self) -> Frames:
+    def _words(self, key: str, role: str) -> str:
+        """A key with no label stands for itself."""
+        return self._vocabulary.say(self.labels.get(key, key), role)
+
+    def _frames(self, drawer: _Drawer | None = None) -> Frames:
         """What a view is given. The words are looked up now, as the figure is shown."""
+        language, say = current_language(), self._vocabulary.say
         fields = [
             Field(
                 name=name,
-                label=translated(control.label),
+                label=say(control.label, "control"),
                 keys=control._keys,
-                texts=[words_for(key, self.labels) for key in control._keys],
+                texts=[self._words(key, "control value") for key in control._keys],
                 start=control._start,
                 is_menu=isinstance(control, Choice),
                 plays=isinstance(control, Slider) and control._play,
@@ -95,25 +109,36 @@ class Explorable:
         ]
         return Frames(
             id=self.id,
-            title=translated(self.title),
-            caption=translated(self.caption),
-            alt=translated(self.alt),
+            title=say(self.title, "title"),
+            caption=say(self.caption, "caption"),
+            alt=say(self.alt, "alt"),
             fields=fields,
-            labels=self.labels,
-            frame=self._frame,
+            language=language,
+            words=self._words,
+            frame=(lambda at: drawer(tuple(at))[language]) if drawer else self._frame,
             svgs=self._scene.svgs,
         )
+
+    def _for_the_site(self) -> tuple[Bundle, dict[str, Any]]:
+        name, anchor = markup.unique_name(), markup.anchor(self.id)
+        drawer = cache(partial(self._drawn, languages()))
+
+        def render() -> Bundle:
+            frames = self._frames(drawer)
+            return {"text/html": site_html(frames, name, anchor), "text/plain": frames.alt}
+
+        return with_messages(localised(render), self._vocabulary.messages(self.id))
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        frames = self._frames()
-        if markup.is_site():
-            display({"text/html": site_html(frames), "text/plain": frames.alt}, raw=True)
+        if is_site_build():
+            data, metadata = self._for_the_site()
+            display(data, metadata=metadata, raw=True)
         else:
             from linbook.explore._notebook_view import NotebookView  # ipywidgets is slow to load
 
-            display(NotebookView(frames).widget)
+            display(NotebookView(self._frames()).widget)
 
 
 def _checked_controls(controls: Mapping[str, Slider | Choice]) -> dict[str, Slider | Choice]:

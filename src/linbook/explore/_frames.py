@@ -1,8 +1,10 @@
 """All that a view knows of an explorable."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from linbook._language import Language
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class Frames:
     """`frame` draws the state at the fields' positions.
 
     `svgs` lays a frame's layers, or None for nothing, over the backgrounds. Its second argument
-    begins every id in them. `labels` gives the words for the readouts' keys.
+    begins every id in them. `words` gives those for a readout's key or text, and its role.
+    All three are to be called while speaking `language`.
     """
 
     id: str
@@ -44,6 +47,7 @@ class Frames:
     caption: str
     alt: str
     fields: Sequence[Field]
-    labels: Mapping[str, str]
+    language: Language
+    words: Callable[[str, str], str]
     frame: Callable[[Sequence[int]], Frame]
     svgs: Callable[[Sequence[str] | None, str], list[str]]

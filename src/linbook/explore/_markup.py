@@ -1,20 +1,20 @@
 """The HTML that the site, the notebook and still figures share."""
 
-import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from html import escape
 from importlib.resources import files
 from itertools import count
 from uuid import uuid4
 
+from linbook._display import is_site_build
 from linbook.explore._frames import Frame
 from linbook.explore._numbers import format_number
-from linbook.explore._words import words_for
 
-VIEW_VARIABLE = "LINBOOK_VIEW"
+_Words = Callable[[str, str], str]
+
 FIGURE_CLASSES = "lb-figure tex2jax_ignore mathjax_ignore"
 _WIDEST_TEXTS = 6  # the longest in letters need not be the widest
 
@@ -22,13 +22,9 @@ _figures_on_page = count(1)
 _anchors_on_page: Counter[str] = Counter()
 
 
-def is_site() -> bool:
-    return os.environ.get(VIEW_VARIABLE) == "site"
-
-
 def unique_name() -> str:
     """Counted on the site, so that builds repeat. JupyterLab puts many kernels on one page."""
-    return f"lb{next(_figures_on_page) if is_site() else uuid4().hex[:8]}-"
+    return f"lb{next(_figures_on_page) if is_site_build() else uuid4().hex[:8]}-"
 
 
 def anchor(figure_id: str) -> str:
@@ -48,12 +44,12 @@ def panels_html(svgs: list[str], alt: str) -> str:
     return f'<div class="lb-panels" role="img" aria-label="{escape(alt)}">{"".join(svgs)}</div>'
 
 
-def widest_readouts(frames: Iterable[Frame], labels: Mapping[str, str]) -> dict[str, str]:
+def widest_readouts(frames: Iterable[Frame], words: _Words) -> dict[str, str]:
     """For each readout, a line for each of its longest texts. All digits are equally wide."""
     shapes: dict[str, set[str]] = {}
     for frame in frames:
         for key, value in frame.readouts.items():
-            shapes.setdefault(key, set()).add(re.sub("[0-9]", "0", _readout_text(value, labels)))
+            shapes.setdefault(key, set()).add(re.sub("[0-9]", "0", _readout_text(value, words)))
     return {
         key: "\n".join(sorted(texts, key=lambda text: (-len(text), text))[:_WIDEST_TEXTS])
         for key, texts in shapes.items()
@@ -61,14 +57,14 @@ def widest_readouts(frames: Iterable[Frame], labels: Mapping[str, str]) -> dict[
 
 
 def readouts_html(
-    frame: Frame, labels: Mapping[str, str], widest: Mapping[str, str] | None = None
+    frame: Frame, words: _Words, widest: Mapping[str, str] | None = None
 ) -> str:
     """Each value keeps room for its `widest` texts, so that no readout moves as a slider does."""
     room = {key: f' data-widest="{escape(texts)}"' for key, texts in (widest or {}).items()}
     items = [
         f'<span class="lb-readout" data-key="{escape(str(key))}">'
-        f"{escape(words_for(str(key), labels))} "
-        f"<b{room.get(key, '')}>{escape(_readout_text(value, labels))}</b></span>"
+        f"{escape(words(str(key), 'readout'))} "
+        f"<b{room.get(key, '')}>{escape(_readout_text(value, words))}</b></span>"
         for key, value in frame.readouts.items()
     ]
     items += [f'<span class="lb-spoken">{escape(message)}</span>' for message in frame.flags]
@@ -81,9 +77,9 @@ def checked_text(name: str, text: str) -> str:
     return " ".join(text.split())
 
 
-def _readout_text(value: object, labels: Mapping[str, str]) -> str:
+def _readout_text(value: object, words: _Words) -> str:
     return (
         format_number(value)
         if isinstance(value, int | float) and not isinstance(value, bool)
-        else words_for(str(value), labels)
+        else words(str(value), "readout value")
     )

@@ -5,9 +5,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from linbook._language import speaking
 from linbook.explore import _markup as markup
 from linbook.explore._frames import Field, Frames
-from linbook.explore._words import interface
+from linbook.explore._words import WORDS
 
 _PLAY_INTERVAL_MS = 160
 # Colab runs version 7, which reads a description as HTML and has another name for `playing`.
@@ -22,7 +23,7 @@ class NotebookView:
         self.inputs = [_input_for(field) for field in frames.fields]
         self.picture, self.readouts = widgets.HTML(), widgets.HTML()
         self.reset = widgets.Button(
-            description=interface("reset"), layout={"width": "6em", "flex": "none"}
+            description=WORDS("reset"), layout={"width": "6em", "flex": "none"}
         )
         self._show_state()  # a mistake in the default state should stop the cell
 
@@ -55,7 +56,7 @@ class NotebookView:
 
     def _show_state(self) -> None:
         frame = self._frames.frame([control.index for control in self.inputs])
-        self._show(frame.layers, markup.readouts_html(frame, self._frames.labels))
+        self._show(frame.layers, markup.readouts_html(frame, self._frames.words))
 
     def _show(self, layers: list[str] | None, readouts: str) -> None:
         svgs = self._frames.svgs(layers, self._name)
@@ -65,11 +66,12 @@ class NotebookView:
     def _update(self, _change: Any = None) -> None:
         if self._is_resetting:
             return
-        try:
-            self._show_state()
-        except Exception as error:  # raised from a callback, it would be lost in Jupyter's log
-            message = interface("not_drawn", error=f"{type(error).__name__}: {error}")
-            self._show(None, f'<span class="lb-error">{escape(message)}</span>')
+        with speaking(self._frames.language):  # that of its controls, whatever is chosen since
+            try:
+                self._show_state()
+            except Exception as error:  # raised from a callback, it would be lost in Jupyter's log
+                message = WORDS("not_drawn", error=f"{type(error).__name__}: {error}")
+                self._show(None, f'<span class="lb-error">{escape(message)}</span>')
 
     def _reset(self, _button: Any) -> None:
         self._is_resetting = True

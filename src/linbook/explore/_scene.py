@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 
+from linbook._language import ENGLISH, Language, speaking
+from linbook.explore._badge import Badge
 from linbook.explore._frames import Frame
-from linbook.explore._panel import Panel, flag
+from linbook.explore._panel import Panel
 from linbook.explore._style import RC
-from linbook.explore._words import interface, words_for
+from linbook.explore._vocabulary import Vocabulary
+from linbook.explore._words import WORDS
 
 Readouts = Mapping[str, float | str]
 
@@ -22,10 +27,11 @@ class Scene:
         draw: Callable[..., Readouts | None],
         panels: int,
         labels: Mapping[str, str],
+        vocabulary: Vocabulary,
     ) -> None:
         self._draw, self._labels = draw, labels
         with rc_context(RC):
-            self._panels = [Panel() for _ in range(panels)]
+            self._panels = [Panel(vocabulary) for _ in range(panels)]
             setup(*(panel.ax for panel in self._panels))
             for number, panel in enumerate(self._panels, start=1):
                 if not panel.has_limits():
@@ -35,18 +41,32 @@ class Scene:
                     )
                 panel.freeze()
 
-    def frame(self, settings: Mapping[str, Any]) -> Frame:
+    def frames(
+        self, settings: Mapping[str, Any], languages: Sequence[Language]
+    ) -> dict[Language, Frame]:
+        """One state in each language, from one call of `draw`."""
         where = f"while drawing the state {dict(settings)}"
+        frames = {}
         with rc_context(RC), np.errstate(all="ignore"):  # overflow is a state to show
             try:
                 self._clear()
-                frame = self._frame(settings)
+                for language in languages:
+                    with speaking(language):
+                        for panel in self._panels:
+                            panel.prepare()
+                with speaking(ENGLISH):
+                    english = frames[ENGLISH] = self._frame(settings)
+                for language in (each for each in languages if each != ENGLISH):
+                    with speaking(language):
+                        frames[language] = replace(
+                            english, layers=self._layers(), flags=self._flags()
+                        )
             except Exception as error:
                 error.add_note(where)
                 raise
-        if frame.fault is not None:
-            frame.fault.add_note(where)
-        return frame
+        if english.fault is not None:
+            english.fault.add_note(where)
+        return frames
 
     def svgs(self, layers: Sequence[str] | None, name: str) -> list[str]:
         return [
@@ -65,8 +85,8 @@ class Scene:
         except (np.linalg.LinAlgError, ArithmeticError) as error:
             readouts = {}
             if not self._flags():
-                flag(self._panels[0].ax, interface("degenerate", error=error))
-                fault = error
+                fault, fault_text = error, str(error)
+                Badge(self._panels[0].ax, lambda _: WORDS("degenerate", error=fault_text))
         if not self._flags():
             fault = self._flag_a_readout_that_is_not_finite(readouts)
         layers = self._layers()
@@ -87,7 +107,7 @@ class Scene:
         for key, value in readouts.items():
             if isinstance(value, float) and not math.isfinite(value):
                 state = "undefined" if math.isnan(value) else "infinite"
-                flag(self._panels[0].ax, interface(state, readout=words_for(key, self._labels)))
+                Badge(self._panels[0].ax, partial(_not_finite, state, self._labels.get(key, key)))
                 return FloatingPointError(f"The readout {key!r} is {value}.")
         return None
 
@@ -98,8 +118,12 @@ class Scene:
             if panel.added() and not layer:
                 if panel.has_marks_with_no_finite_point():
                     fault = FloatingPointError(f"Panel {number} has no finite point to show.")
-                flag(panel.ax, interface("off_the_chart"))
+                Badge(panel.ax, lambda _: WORDS("off_the_chart"))
         return fault
+
+
+def _not_finite(state: str, readout: str, vocabulary: Vocabulary) -> str:
+    return WORDS(state, readout=vocabulary.say(str(readout), "readout"))
 
 
 def _plain(readouts: Readouts | None) -> dict[str, Any]:

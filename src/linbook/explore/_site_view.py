@@ -11,7 +11,7 @@ from itertools import product
 from linbook.explore import _markup as markup
 from linbook.explore._frames import Field, Frame, Frames
 from linbook.explore._svg import ID_PREFIX
-from linbook.explore._words import interface
+from linbook.explore._words import WORDS
 
 _PLAYER_WORDS = (
     *("play", "pause", "copy_link", "copied", "in_address_bar"),
@@ -19,19 +19,19 @@ _PLAYER_WORDS = (
 )
 
 
-def site_html(frames: Frames) -> str:
-    name = markup.unique_name()
+def site_html(frames: Frames, name: str, anchor: str) -> str:
+    """`name` begins the ids within it. Every edition gives the same name and anchor."""
     stops = product(*(range(len(field.keys)) for field in frames.fields))
     states = {positions: _sound_frame(frames, positions) for positions in stops}
     default = states[tuple(field.start for field in frames.fields)]
-    widest = markup.widest_readouts(states.values(), frames.labels)
-    readouts = partial(markup.readouts_html, labels=frames.labels, widest=widest)
+    widest = markup.widest_readouts(states.values(), frames.words)
+    readouts = partial(markup.readouts_html, words=frames.words, widest=widest)
     packed = _packed_states(states.values(), name, readouts)
     controls = "".join(_control_html(field, name + field.name) for field in frames.fields)
-    words = {key: interface(key) for key in _PLAYER_WORDS}
+    words = {key: WORDS(key) for key in _PLAYER_WORDS}
     return (
         f'<figure class="explorable {markup.FIGURE_CLASSES}" aria-labelledby="{name}title" '
-        f'id="{markup.anchor(frames.id)}" data-words="{_json_attribute(words)}">'
+        f'id="{anchor}" data-words="{_json_attribute(words)}">'
         f'<div class="lb-title" id="{name}title">{escape(frames.title)}</div>'
         '<div class="lb-stage">'
         f"{markup.panels_html(frames.svgs(default.layers, name), frames.alt)}"
@@ -40,7 +40,7 @@ def site_html(frames: Frames) -> str:
         f"{readouts(default)}</div>"
         f'<div class="lb-buttons">{_button("lb-next", "next_panel") * (len(default.layers) > 2)}'
         f"{_button('lb-share', 'copy_link')}{_button('lb-reset', 'reset')}</div></div></div>"
-        f'<noscript><p class="lb-caption">{escape(interface("no_script"))}</p></noscript>'
+        f'<noscript><p class="lb-caption">{escape(WORDS("no_script"))}</p></noscript>'
         f'<script type="application/gzip" class="lb-states">{packed}</script>'
         f'<figcaption class="lb-caption">{escape(frames.caption)}</figcaption></figure>'
     )
@@ -101,7 +101,7 @@ def _control_html(field: Field, element_id: str) -> str:
 
 
 def _button(css_class: str, key: str) -> str:
-    return f'<button type="button" class="{css_class}" disabled>{escape(interface(key))}</button>'
+    return f'<button type="button" class="{css_class}" disabled>{escape(WORDS(key))}</button>'
 
 
 def _json_attribute(value: object) -> str:

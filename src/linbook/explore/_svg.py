@@ -9,6 +9,7 @@ from functools import lru_cache
 from html import escape
 from itertools import groupby
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
@@ -26,6 +27,7 @@ WIDTH, HEIGHT = PANEL_WIDTH * DOTS_PER_POINT, PANEL_HEIGHT * DOTS_PER_POINT
 ID_PREFIX = "\0"  # stands in for a prefix that each displayed copy of a panel makes unique
 
 _Box = tuple[int, int, int, int]
+Element = tuple[_Box | None, str]  # its clip, and its markup
 _FLIP = Affine2D().scale(1, -1).translate(0, HEIGHT)
 _FAR = 1e6
 _IMAGE_PIXELS_PER_DOT = 0.15
@@ -39,23 +41,12 @@ class FragmentRenderer(RendererBase):
 
     def __init__(self) -> None:
         super().__init__()
-        self._elements: list[tuple[_Box | None, str]] = []
+        self._elements: list[Element] = []
 
-    def take(self, name: str) -> str:
-        """What was drawn since the last call. `name` tells this fragment's ids from others'."""
+    def take(self) -> list[Element]:
+        """What was drawn since the last call."""
         elements, self._elements = self._elements, []
-        boxes = list(dict.fromkeys(box for box, _ in elements if box))
-        parts = [
-            f'<clipPath id="{ID_PREFIX}{name}{i}"><rect x="{left}" y="{top}" '
-            f'width="{right - left}" height="{bottom - top}"/></clipPath>'
-            for i, (left, top, right, bottom) in enumerate(boxes)
-        ]
-        for box, run in groupby(elements, key=lambda element: element[0]):
-            body = "".join(markup for _, markup in run)
-            if box:
-                body = f'<g clip-path="url(#{ID_PREFIX}{name}{boxes.index(box)})">{body}</g>'
-            parts.append(body)
-        return "".join(parts)
+        return elements
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
@@ -166,12 +157,33 @@ class FragmentRenderer(RendererBase):
             self._elements.append((box, f'<path d="{data}" style="{paint}"/>'))
 
 
+def fragment(elements: list[Element], name: str) -> str:
+    """`name` tells this fragment's ids from others'."""
+    boxes = list(dict.fromkeys(box for box, _ in elements if box))
+    parts = [
+        f'<clipPath id="{ID_PREFIX}{name}{i}"><rect x="{left}" y="{top}" '
+        f'width="{right - left}" height="{bottom - top}"/></clipPath>'
+        for i, (left, top, right, bottom) in enumerate(boxes)
+    ]
+    for box, run in groupby(elements, key=lambda element: element[0]):
+        body = "".join(markup for _, markup in run)
+        if box:
+            body = f'<g clip-path="url(#{ID_PREFIX}{name}{boxes.index(box)})">{body}</g>'
+        parts.append(body)
+    return "".join(parts)
+
+
 @lru_cache(maxsize=4096)
 def _text_size(text: str, font: FontProperties, is_math: Any) -> tuple[float, float, float]:
     # The browser draws the text, in any script. Here a letter that the font lacks is one em wide.
     glyph_of = get_font(findfont(font)).get_char_index
+    has_wide = any(east_asian_width(c) in "WF" for c in text)
     text = text if is_math else "".join(c if glyph_of(ord(c)) else "—" for c in text)
     width, height, descent = text_to_path.get_text_width_height_descent(text, font, is_math)
+    if has_wide:  # it fills a square of one em, an eighth of which is below the baseline
+        ascent = max(height - descent, 7 / 8 * font.get_size())
+        descent = max(descent, font.get_size() / 8)
+        height = ascent + descent
     return width * DOTS_PER_POINT, height * DOTS_PER_POINT, descent * DOTS_PER_POINT
 
 

@@ -1,14 +1,8 @@
-"""The one place where a key becomes the words that a reader sees.
+"""The engine's own words: its buttons, notices and badges."""
 
-Code, links and anchors hold keys, so rewording or translating a figure breaks none of them.
-"""
+from linbook._language import WordTable
 
-from collections.abc import Mapping
-from gettext import NullTranslations
-
-catalogue = NullTranslations()
-
-_INTERFACE = {
+_ENGLISH = {
     "play": "Play",
     "pause": "Pause",
     "reset": "Reset",
@@ -31,18 +25,4 @@ _INTERFACE = {
     "infinite": "{readout} is infinite",
     "off_the_chart": "Off the chart",
 }
-
-
-def translated(text: str) -> str:
-    """A text that identifies nothing, such as a title or a caption, in the reader's language."""
-    return catalogue.gettext(text) if text else text  # under "", a catalogue keeps its header
-
-
-def words_for(key: str, labels: Mapping[str, str]) -> str:
-    """A key with no label stands for itself."""
-    return translated(labels.get(key, key))
-
-
-def interface(key: str, **fields: object) -> str:
-    """The engine's own words: its buttons, notices and badges."""
-    return words_for(key, _INTERFACE).format(**fields)
+WORDS = WordTable("explore", _ENGLISH)

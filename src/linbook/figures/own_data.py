@@ -85,8 +85,8 @@ def save(figure: Still, path: str | PathLike[str]) -> None:
     if Path(path).suffix.lower() != ".svg":
         raise ValueError(f"The figure is saved as SVG, so the name must end in .svg: {path}")
     panels = ""
-    for i, panel in enumerate(figure._panels):
-        drawing = re.sub(r"^<svg.*?>|</svg>$", "", panel.svg("", f"p{i}"))
+    for i, svg in enumerate(figure._svgs("p")):
+        drawing = re.sub(r"^<svg.*?>|</svg>$", "", svg)
         panels += f'<g transform="translate({i * WIDTH})">{drawing}</g>'
     for colour, variable in THEMED.items():
         panels = panels.replace(f":{variable}", f":{colour}")

@@ -23,7 +23,9 @@ _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 # matplotlib announces on stderr when its first font scan is slow, which would count as drift.
 _BEFORE = "__import__('matplotlib.font_manager');"
-_AFTER = "print(*(name for name in list(__import__('sys').modules) if name.startswith('linbook')))"
+_AFTER = """\
+print(*(name for name in list(__import__('sys').modules) if name.startswith('linbook')))
+print(*getattr(__import__('sys').modules.get('linbook._language'), 'catalogues_read', ()))"""
 
 
 class _Problem(NamedTuple):
@@ -43,8 +45,9 @@ def execute_page(
     timeout: int,
     note_drift: Callable[[str], None] = print,
 ) -> tuple[list[list[NotebookNode]], set[str]]:
-    """Each code cell's outputs, and the modules of the package under `source` that were loaded.
+    """Each code cell's outputs, and the modules and catalogues of the package that were loaded.
 
+    The package is the one under `source`.
     An error raises a `BookError` that names the page and the cell. So does drift, if `is_strict`.
     Drift is what another BLAS or a newer library can cause: a warning, or a hidden `assert` that
     fails. Otherwise it is noted, and left off the page.
@@ -72,8 +75,8 @@ def execute_page(
                 is_checking &= not any(output.output_type == "error" for output in outputs)
                 outputs[:] = [output for output in outputs if not _is_complaint(output)]
         client.execute_cell(notebook.cells[-1], len(sources) - 1)
-    modules = "".join(output.text for output in notebook.cells[-1].outputs).split()
-    return [cell.outputs for cell in notebook.cells[1:-1]], set(modules)
+    loaded = "".join(output.text for output in notebook.cells[-1].outputs).split()
+    return [cell.outputs for cell in notebook.cells[1:-1]], set(loaded)
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """The cache of executed pages.
 
 An entry is named after the page's code and the installed versions. It also records the files of
-the package that the page depended on, and is void once any of them changes. A strict build
-accepts no entry that drifted.
+the package that the page depended on, and is void once any of them changes, or a catalogue
+that it lacked appears. A strict build accepts no entry that drifted.
 """
 
 import json
@@ -18,13 +18,13 @@ from pathlib import Path, PurePosixPath
 from nbformat import NotebookNode, from_dict
 
 from linbook._commands import digest, file_digests, write_whole
-from linbook._display import keep_current_language
+from linbook._display import PAGE_VARIABLE, keep_current_language, messages_in
+from linbook._language import languages, message_key
 from linbook.publish._execute import execute_page, is_strict
-from linbook.publish._pages import Page, code_cells, parse_page
+from linbook.publish._pages import HIDDEN, Page, code_cells, parse_page
 from linbook.publish._project import Project
 
 _MOST_KERNELS = 8
-_SITE_VIEW = {"LINBOOK_VIEW": "site"}
 
 
 def refresh_outputs(
@@ -42,9 +42,12 @@ def refresh_outputs(
         start, page = time.perf_counter(), entries[entry]
         drift: list[str] = []
         source = project.package.parent
-        outputs, modules = execute_page(page, source, _SITE_VIEW, timeout, drift.append)
-        used = {path: value for path, value in sources.items() if _affects_outputs(path, modules)}
-        record = {"sources": used, "outputs": outputs, "drifted": bool(drift)}
+        environment = {"LINBOOK_VIEW": "site", PAGE_VARIABLE: page_stem(page)}
+        outputs, loaded = execute_page(page, source, environment, timeout, drift.append)
+        used: dict[str, str | None] = {path: value for path, value in sources.items() if _affects_outputs(path, loaded)}
+        used |= {path: sources.get(path) for path in loaded if path.endswith(".po")}
+        record: dict[str, object] = {"sources": used, "outputs": outputs, "drifted": bool(drift)}
+        record["languages"] = _language_codes()
         write_whole(entry, json.dumps(record).encode())
         notes = "".join(f"\nThe build goes on, though {message}\n" for message in drift)
         return f"{page.file} ({time.perf_counter() - start:.0f} s){notes}"
@@ -71,6 +74,24 @@ def read_with_outputs(text: str, folder: str) -> NotebookNode:
     return notebook
 
 
+def figure_messages(page: Page, folder: Path) -> dict[str, str]:
+    """The English that an executed page's figures show, in reading order, and where."""
+    cells = code_cells(page.notebook)
+    if not cells:
+        return {}
+    entry = json.loads(entry_path(folder, page.notebook).read_text(encoding="utf-8"))
+    found: dict[str, tuple[str, str]] = {}
+    for cell, outputs in zip(cells, entry["outputs"], strict=True):
+        for output in outputs if HIDDEN not in cell.metadata.get("tags", []) else []:
+            for english, place in messages_in(output).items():
+                found.setdefault(message_key(english), (english, f"{page.file}: {place}"))
+    return dict(found.values())
+
+
+def page_stem(page: Page) -> str:
+    return PurePosixPath(page.docname).name
+
+
 def entry_path(folder: Path, notebook: NotebookNode) -> Path:
     code = [cell.source for cell in code_cells(notebook)]
     return folder / f"{digest((code, _installed_versions()))}.json"
@@ -85,12 +106,22 @@ def _is_valid(entry: Path, sources: dict[str, str]) -> bool:
     if not entry.exists():
         return False
     record = json.loads(entry.read_text(encoding="utf-8"))
-    return record["sources"].items() <= sources.items() and not (is_strict() and record["drifted"])
+    return (
+        all(sources.get(path) == value for path, value in record["sources"].items())
+        and record.get("languages") == _language_codes()
+        and not (is_strict() and record["drifted"])
+    )
 
 
-def _affects_outputs(path: str, modules: set[str]) -> bool:
+def _language_codes() -> list[str]:
+    return [language.code for language in languages()]
+
+
+def _affects_outputs(path: str, loaded: set[str]) -> bool:
     file = PurePosixPath("linbook", path)
     if file.suffix == ".py":
         module = ".".join(file.with_suffix("").parts).removesuffix(".__init__")
-        return module in modules or module in (__name__, execute_page.__module__)
+        return module in loaded or module in (__name__, execute_page.__module__)
+    if file.suffix == ".po":
+        return path in loaded
     return file.parent.name != "static"  # scripts and style sheets are copied on every build
