@@ -41,6 +41,7 @@ class Language:
 ENGLISH = Language(
     "en", "English", "en", "en", scales={"thousand": 10**3, "million": 10**6, "billion": 10**9}
 )
+catalogues_read: set[str] = set()  # an executed page is void once one of these changes
 _chosen = ENGLISH
 _for_now: ContextVar[Language | None] = ContextVar("language", default=None)
 
@@ -112,13 +113,14 @@ def package_catalogue(domain: str, language: Language) -> Path:
 
 
 @cache
-def _translations(domain: str, language: Language) -> dict[str, str]:
+def translations(domain: str, language: Language) -> dict[str, str]:
+    catalogues_read.add(f"locale/{language.code}/{domain}.po")
     return read_catalogue(package_catalogue(domain, language))
 
 
 def translated(english: str, domain: str) -> str:
     """In the current language, or as it is if the domain's catalogue lacks it."""
-    return _translations(domain, current_language()).get(message_key(english), english)
+    return translations(domain, current_language()).get(message_key(english), english)
 
 
 class WordTable:
