@@ -1,6 +1,5 @@
 from linbook.explore import Explorable, Slider
 from linbook.explore._notebook_view import NotebookView
-from linbook.explore._site_view import site_html
 
 
 def _setup(ax):
@@ -25,7 +24,7 @@ def explorable(**changes):
 
 
 def on_site(figure):
-    return site_html(figure._frames())
+    return figure._for_the_site()[0]["text/html"]
 
 
 def in_notebook(figure):

@@ -13,6 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
 from linbook.explore import BLUE, GREY, INK, ORANGE, Still
+from linbook.explore._messages import verbatim
 from linbook.explore._numbers import format_number
 from linbook.explore._style import PANEL_HEIGHT, PANEL_WIDTH, THEMED
 from linbook.explore._svg import HEIGHT, WIDTH
@@ -46,7 +47,7 @@ def weights(table: pd.DataFrame, label: object = None) -> Still:
         draw,
         caption=f"The {len(shown)} largest of {len(per_sd)} weights, per standard deviation (sd) "
         "of each column. A bar to the right raises the prediction.",
-        alt=f"A bar for each weight. The longest belongs to {shown.index[0]}.",
+        alt=f"A bar for each weight. The longest belongs to {verbatim(shown.index[0])}.",
     )
 
 
@@ -107,7 +108,7 @@ def _short(name: object) -> str:
     if widths.sum() > _WIDEST_NAME:
         head, tail = (int(sum(np.cumsum(w) < _WIDEST_NAME / 2)) for w in (widths, widths[::-1]))
         text = f"{text[:head]}…{text[-tail:]}"
-    return text.replace("$", r"\$")
+    return verbatim(text.replace("$", r"\$"))
 
 
 def _few_ticks(axis: Axis, most: int) -> None:

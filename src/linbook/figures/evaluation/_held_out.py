@@ -36,6 +36,7 @@ class HeldOut:
     q: Vector
     names: tuple[str, str]  # of the negative class, then the positive
     stops: tuple[float, ...] = ()  # of a threshold slider, if they are not to be chosen from q
+    is_example: bool = False  # so its names are the book's own words
 
     def counts(self, threshold: float) -> tuple[int, int, int, int]:
         """TN, FP, FN and TP, when the rows with q ≥ threshold are predicted positive."""
@@ -46,7 +47,7 @@ class HeldOut:
 @cache
 def admissions() -> HeldOut:
     data = held_out(*datasets.load("admissions"))
-    return replace(data, names=("others", "patients"), stops=_EXAMPLE_STOPS)
+    return replace(data, names=("others", "patients"), stops=_EXAMPLE_STOPS, is_example=True)
 
 
 def held_out(

@@ -10,6 +10,7 @@ from sklearn import metrics
 from sklearn.base import BaseEstimator
 
 from linbook.explore import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, Explorable, Slider, flag
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import here
 from linbook.figures.evaluation._axes import (
     UNIT,
@@ -61,9 +62,9 @@ def _place(ax: Axes, threshold: ArrayLike) -> Any:
     return np.clip(logit(threshold), low + inset, high - inset)
 
 
-def _label(name: str) -> str:
-    short = name if len(name) <= _LONGEST_NAME else f"{name[:6]}…{name[-5:]}"
-    return short.replace("$", r"\$")
+def _labels(data: HeldOut) -> list[str]:
+    short = (n if len(n) <= _LONGEST_NAME else f"{n[:6]}…{n[-5:]}" for n in data.names)
+    return [name if data.is_example else verbatim(name.replace("$", r"\$")) for name in short]
 
 
 def _score_axis(ax: Axes, data: HeldOut, label: str) -> None:
@@ -83,7 +84,7 @@ def _histograms(ax: Axes, data: HeldOut, *, as_shares: bool) -> None:
         outlines.append(ax.stairs(heights, edges, color=colour, ls=style, lw=1.5))
         tallest = max(tallest, heights.max())
     ax.set(ylim=(0, 1.25 * tallest))
-    ax.legend(outlines, map(_label, data.names), loc="upper left", ncols=2)
+    ax.legend(outlines, _labels(data), loc="upper left", ncols=2)
     _score_axis(ax, data, "Predicted q")
 
 
@@ -170,6 +171,7 @@ def threshold_curves(
     """
     is_example = all(argument is None for argument in (X, y, positive, model))
     data = admissions() if is_example else held_out(X, y, positive, model)
+    quoted = f"“{data.names[1]}”" if is_example else verbatim(f"“{data.names[1]}”")
     share = float(data.y.mean())
     fpr, tpr, _ = metrics.roc_curve(data.y, data.q)
     precisions, recalls, _ = metrics.precision_recall_curve(data.y, data.q)
@@ -182,7 +184,7 @@ def threshold_curves(
         table.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), title="Confusion matrix")
         table.set(xlabel="Prediction", ylabel="True class")
         table.set_xticks([0, 1], ["negative", "positive"])
-        table.set_yticks([0, 1], map(_label, data.names), rotation=90, va="center")
+        table.set_yticks([0, 1], _labels(data), rotation=90, va="center")
         table.spines[:].set_visible(False)
         table.tick_params(length=0)
         roc_axes(roc, f"ROC curve: AUC {auc:.3f}")
@@ -217,7 +219,7 @@ def threshold_curves(
         draw=draw,
         panels=4,
         caption="A threshold gives one confusion matrix, which is one point on each curve. The "
-        f"dotted lines are a random ranking. The positive class is “{data.names[1]}”, and every "
+        f"dotted lines are a random ranking. The positive class is {quoted}, and every "
         "probability is held out by five-fold cross-validation.",
         alt="Histograms of the two classes' probabilities are cut by a threshold. A table holds "
         "the four counts, and a dot marks them on the ROC and precision-recall curves.",

@@ -15,6 +15,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 from linbook._progress import progress
 from linbook.explore import GREEN, GREY, PURPLE, Still
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import dots
 from linbook.figures.imbalance._pipelines import (
     FEWEST_FOR_SMOTE,
@@ -36,11 +37,12 @@ class Comparison(Still):
 
     def __init__(self, scores: pd.DataFrame, folds: int, rare: str) -> None:
         self.scores, self._folds = scores, folds
+        quoted = verbatim(f"“{rare}”")
         super().__init__(
             self._draw,
             panels=4,
             caption=f"Means over {len(scores.loc['none'])} held-out folds, with approximate 95% "
-            f"confidence intervals. The rare class is “{rare}”. If a gain's interval contains "
+            f"confidence intervals. The rare class is {quoted}. If a gain's interval contains "
             "zero, the data do not show a difference from the plain model. For the error and the "
             "loss, lower is better.",
             alt="For the plain model and each of seven remedies, points with error bars show the "

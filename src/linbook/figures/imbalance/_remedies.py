@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 
 from linbook._progress import progress, working
 from linbook.explore import BLUE, GREY, INK, ORANGE, PURPLE, Choice, Explorable, Slider, flag
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import here, key
 from linbook.figures.imbalance import _fraud as fraud
 from linbook.figures.imbalance._pipelines import (
@@ -79,7 +80,7 @@ def _own(X: ArrayLike, y: ArrayLike) -> _Split:
             f"and {len(common)}."
         )
     i, j = round(len(common) / 3), round(len(rare) / 3)
-    columns = [str(name) for name in getattr(X, "columns", ["x₁", "x₂"])]
+    columns = [verbatim(name) for name in getattr(X, "columns", ["x₁", "x₂"])]
     return _Split(common[i:], rare[j:], common[:i], rare[:j], names, columns)
 
 
@@ -187,7 +188,7 @@ def remedies(
         key(data, " ", ORANGE, "^" if is_plane else "--")
         legend = data.legend(loc="upper left", ncols=2)
         for text, name in zip(legend.get_texts(), split.names, strict=True):
-            text.set(text=name[:14], parse_math=False)
+            text.set(text=name if X is None else verbatim(name[:14]), parse_math=False)
         calibration.plot([-_EDGE, _EDGE], [-_EDGE, _EDGE], "--", color=GREY, lw=1, label="perfect")
         calibration.set(xlim=(-_EDGE, _EDGE), ylim=(-_EDGE, _EDGE), title="Calibration")
         calibration.set(xlabel="Predicted probability (log-odds scale)", ylabel="Observed fraction")

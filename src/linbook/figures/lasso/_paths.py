@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from linbook import datasets
 from linbook._progress import working
 from linbook.explore import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, Explorable, Slider, Still
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import dots, here, key
 from linbook.figures._own_data import with_quantities
 from linbook.maths._arrays import Matrix, Vector
@@ -33,7 +34,7 @@ def _label(name: str) -> str:
     """Shortened in the middle, since encoded columns often differ only at the end."""
     half = _LONGEST_NAME // 2
     short = name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
-    return short.replace("$", r"\$")
+    return verbatim(short.replace("$", r"\$"))
 
 
 def _ridge_with_the_same_errors(X: Matrix, y: Vector, weights: Matrix) -> Matrix:

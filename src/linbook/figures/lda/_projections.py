@@ -1,5 +1,7 @@
 """Classes seen along chosen directions. Both figures take a reader's own data."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
@@ -99,9 +101,10 @@ def two_views(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Still:
     Where there is one direction it is drawn as histograms. Without X and y, the figure shows wines.
     """
     if X is None and y is None:
-        X, kinds = datasets.load("wine")
-        y = [f"kind {kind}" for kind in kinds]
-    data = labelled(X, y)
+        wines = labelled(*datasets.load("wine"))
+        data = replace(wines, classes=[f"kind {kind}" for kind in wines.classes])
+    else:
+        data = labelled(X, y)
     discriminants = LDA().fit(data.X, data.y).transform(data.X)[:, :2]
     if not discriminants.size:
         raise ValueError("Every column of X is constant, so there is no direction to show.")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from linbook import datasets
 from linbook.estimators._classifier import numbered_classes
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import COLOURS, MARKERS, dots
 from linbook.figures._own_data import with_labels
 from linbook.maths._arrays import Indices, Matrix, Vector
@@ -31,14 +32,16 @@ def labelled(X: ArrayLike | None, y: ArrayLike | None) -> Labelled:
     rows = rows - rows[0]
     spreads = rows.std(axis=0)
     rows = (rows - rows.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
-    features = getattr(X, "columns", [f"Feature {j + 1}" for j in range(rows.shape[1])])
-    titles = [f"{_plain(name)} (standardised)" for name in features]
+    features = [f"Feature {j + 1}" for j in range(rows.shape[1])]
+    if (columns := getattr(X, "columns", None)) is not None:
+        features = list(map(_plain, columns))
+    titles = [f"{name} (standardised)" for name in features]
     return Labelled(rows, numbers, titles, list(map(_plain, classes)))
 
 
 def _plain(name: object) -> str:
     """Matplotlib reads text between dollar signs as TeX, and hides labels that start with _."""
-    return str(name).replace("$", r"\$").lstrip("_")
+    return verbatim(str(name).replace("$", r"\$").lstrip("_"))
 
 
 def two_species() -> Labelled:

@@ -21,6 +21,7 @@ from linbook.explore import (
     Still,
     flag,
 )
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import dots, here, key, star
 from linbook.figures._own_data import with_labels
 from linbook.figures.logistic._shared import best_fit, level, probabilities, two_classes
@@ -97,7 +98,7 @@ def _two_features(
     X: ArrayLike | None, y: ArrayLike | None
 ) -> tuple[Matrix, Vector, list[str], list[str]]:
     """Standardised features, labels of 0 or 1, and the names of the features and the classes."""
-    if X is None and y is None:
+    if is_example := X is None and y is None:
         table, labels = datasets.load("breast_cancer")
         X = table[["worst radius", "worst texture"]][::8].rename(columns=str.capitalize)
         y = np.where(labels[::8], "malignant", "benign")
@@ -110,6 +111,7 @@ def _two_features(
         raise ValueError("A column of X is constant: choose another feature.")
     names = X.columns if isinstance(X, pd.DataFrame) else ["x₁", "x₂"]
     plain = [str(name)[:24].replace("$", r"\$") for name in [*names, *classes]]
+    plain = plain if is_example else list(map(verbatim, plain))
     standard = (features - features.mean(axis=0)) / features.std(axis=0)
     return standard, numbers.astype(float), plain[:2], plain[2:]
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from linbook import datasets
 from linbook._progress import working
 from linbook.explore import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, Explorable, Slider, Still
+from linbook.explore._messages import verbatim
 from linbook.figures._drawing import bowl, dots, here, key, star, straight_line
 from linbook.figures._samples import correlated_pair, uncorrelated_columns
 from linbook.figures.ridge._shared import (
@@ -49,8 +50,9 @@ def coefficient_path(X: ArrayLike | None = None, y: ArrayLike | None = None) -> 
     weights, _ = ridge_path(features, target, penalties)
     if not named:
         named = list(np.argsort(-np.abs(weights).max(axis=0))[:3])
-        columns = getattr(X, "columns", [f"column {j}" for j in range(features.shape[1])])
-        names = [str(columns[j])[:24].replace("$", r"\$") for j in named]
+        names = [f"column {j}" for j in named]
+        if (columns := getattr(X, "columns", None)) is not None:
+            names = [verbatim(str(columns[j])[:24].replace("$", r"\$")) for j in named]
     flattest = curvatures[-1] if len(curvatures) == features.shape[1] else 0
     kappa = (curvatures[0] + penalties) / (flattest + penalties)
     steps = _steps_for_three_digits(kappa)
