@@ -56,9 +56,7 @@ def widest_readouts(frames: Iterable[Frame], words: _Words) -> dict[str, str]:
     }
 
 
-def readouts_html(
-    frame: Frame, words: _Words, widest: Mapping[str, str] | None = None
-) -> str:
+def readouts_html(frame: Frame, words: _Words, widest: Mapping[str, str] | None = None) -> str:
     """Each value keeps room for its `widest` texts, so that no readout moves as a slider does."""
     room = {key: f' data-widest="{escape(texts)}"' for key, texts in (widest or {}).items()}
     items = [

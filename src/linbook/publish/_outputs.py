@@ -44,7 +44,9 @@ def refresh_outputs(
         source = project.package.parent
         environment = {"LINBOOK_VIEW": "site", PAGE_VARIABLE: page_stem(page)}
         outputs, loaded = execute_page(page, source, environment, timeout, drift.append)
-        used: dict[str, str | None] = {path: value for path, value in sources.items() if _affects_outputs(path, loaded)}
+        used: dict[str, str | None] = {
+            path: value for path, value in sources.items() if _affects_outputs(path, loaded)
+        }
         used |= {path: sources.get(path) for path in loaded if path.endswith(".po")}
         record: dict[str, object] = {"sources": used, "outputs": outputs, "drifted": bool(drift)}
         record["languages"] = _language_codes()
