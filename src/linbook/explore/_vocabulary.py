@@ -7,6 +7,7 @@ import os
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cache
+from operator import itemgetter
 
 from linbook._display import PAGE_VARIABLE
 from linbook._language import (
@@ -30,13 +31,14 @@ class Vocabulary:
         self._keys = {message_key(message_of(text)[0]) for text in (caption, alt)}
         self._is_the_books = str(getattr(draw, "__module__", "")).startswith("linbook.")
         self._catalogues: dict[Language, Mapping[str, str]] = {}
-        self._seen: dict[str, tuple[str, str]] = {}  # each message's role, and an example
+        self._seen: dict[str, tuple[int, str]] = {}  # each message's first role, and an example
 
     def say(self, text: str, role: str) -> str:
         """The text as the reader sees it: in English, if there is no translation."""
         message, values = message_of(text)
         if message:
-            self._seen.setdefault(message, (role, text))
+            use = (_ROLES.index(role), text)
+            self._seen[message] = min(use, self._seen.get(message, use), key=itemgetter(0))
             wording = self._catalogue().get(message_key(message))
             if wording and (whole := filled(wording, values)):
                 text = text.replace(text.strip(), whole)  # spaces at the ends place a label
@@ -45,10 +47,9 @@ class Vocabulary:
     def messages(self, figure: str) -> dict[str, str]:
         """All that it has been asked to say, and where."""
         places = {}
-        for message in sorted(self._seen, key=lambda each: _ROLES.index(self._seen[each][0])):
-            role, example = self._seen[message]
+        for message, (role, example) in sorted(self._seen.items(), key=lambda item: item[1][0]):
             values = ", ".join(map(unmarked, message_of(example)[1]))
-            places[message] = f"{figure}, {role}" + f" ({values})" * bool(values)
+            places[message] = f"{figure}, {_ROLES[role]}" + f" ({values})" * bool(values)
         return places
 
     def _catalogue(self) -> Mapping[str, str]:
