@@ -21,6 +21,9 @@ class BookSources(BuildHookInterface):
         contents = (root / "_toc.yml").read_text(encoding="utf-8")
         listed = re.findall(r"""(?m)^[ -]*(?:root|file): *["']?([^"'#\n]*[^"'#\s])""", contents)
         pages = {f"{name.removesuffix('.md')}.md" for name in listed}
+        pages |= {
+            f"book/slides/{Path(page).name}" for page in pages if Path(page).name[0].isdigit()
+        }
         files = (path.relative_to(root) for path in sorted((root / "book").rglob("*.*")))
         pages |= {
             f"book/locale/{language.name}/{page.removeprefix('book/').removesuffix('.md')}.po"

@@ -33,6 +33,7 @@ from linbook.publish._translated_sites import start_translated_sites
 from linbook.publish._words import WORDS
 from linbook.publish.questions._site import add_questions, show_questions
 from linbook.publish.search._site import add_search
+from linbook.publish.slides._site import add_slides
 from linbook.publish.workbench._site import add_workbenches
 
 __all__ = ["setup"]
@@ -119,6 +120,7 @@ def _export_and_execute(app: Sphinx) -> None:
         raise PageError(str(error)) from None
     hold_to_pages(app, pages)
     show_questions(app, pages)
+    add_slides(app, pages)
     # Sphinx is silent in a translated edition, whose process has its output passed on.
     report = _logger.info if language.is_source else print
     if not language.is_source and (n := sum(p.text.count(language.untranslated) for p in pages)):

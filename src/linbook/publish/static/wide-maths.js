@@ -80,6 +80,8 @@
     return copy;
   }
 
+  window.linbook.brokenFormula = brokenCopy; // slides decide for themselves when to break one
+
   const formulas = new Map();
 
   function measure(block) {
