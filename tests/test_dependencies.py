@@ -23,6 +23,7 @@ FILES += [path for top in ("tests", "tools", "benchmarks") for path in (ROOT / t
 # The first path that holds a file gives the extras through which the file is reached.
 REACHED_THROUGH = {
     "src/linbook/publish/_project.py": ["book", "coursework"],
+    "src/linbook/_passages.py": ["book", "coursework"],
     "src/linbook/publish/_chromium.py": ["pdf"],
     "src/linbook/publish/_pdf.py": ["pdf"],
     "src/linbook/publish": ["book"],
