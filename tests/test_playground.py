@@ -1,12 +1,15 @@
 """A playground as Python sees it. tests/browser holds the tests of its script."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from sklearn.linear_model import LinearRegression
 
+from linbook._language import find_language, speaking
+from linbook.figures import playgrounds
 from linbook.playground import Playground
 
 X, Y = [1, 3, 6, 8], [2, 5, 4, 7]
@@ -114,3 +117,15 @@ def test_words_stay_text_and_a_second_copy_has_its_own_anchor(shown):
         "playground-twice",
         "playground-twice--2",
     ]
+
+
+def test_a_notebook_shows_a_preset_in_the_language_of_the_moment(shown):
+    playground = playgrounds.leverage()
+    assert "Move a point of high leverage" in shown(playground, "notebook").html
+    with speaking(find_language("zh")):
+        figure = BeautifulSoup(shown(playground, "notebook").html, "html.parser")
+    names = [each["aria-label"] for each in figure.select("[aria-label]")]
+    assert "移动高杠杆点" in names and playground.id == "leverage"
+    assert set(re.findall("[A-Za-z]{2,}", " ".join([figure.get_text(" "), *names]))) == {
+        *("Huber", "Shift", "Enter", "Delete", "JavaScript")
+    }

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from linbook._language import find_language, speaking
 from linbook.workbench import check
 from linbook.workbench._comparing import Tolerance, difference, shown
 from linbook.workbench._exercise import Exercise, Mistake
@@ -183,3 +184,13 @@ def test_in_a_notebook_a_blank_raises_nothing_and_the_picture_is_sound(capsys, m
     assert capsys.readouterr() == ("All 2 checks pass.\n", "")
     svg = ElementTree.fromstring(re.search("</style>.*?(<svg.*</svg>)", displayed[0].data)[1])
     assert svg.get("aria-label") == "<b>" and "a < b" in svg.itertext()
+
+
+def test_a_notebook_is_told_in_its_language_but_for_pythons_own_errors(capsys):
+    with speaking(find_language("zh")):
+        check(lambda x: 1 / 0, CENTRED.packed())
+        fault = difference((1, {"w": 2}), (1, {"w": 3}), Tolerance())
+    told = capsys.readouterr().out
+    assert told.startswith("第 1 项检查（共 2 项）未通过：two numbers。\n")
+    assert "行：ZeroDivisionError: division by zero" in told and "\n期望结果：\n" in told
+    assert fault == "返回值的第 2 项中键 'w' 对应的值应为 2，实际为 3。"

@@ -135,7 +135,7 @@ class Report:
             for finding, code in self._with_code()
         )
         return (
-            '<div class="lb-report" style="overflow-wrap:anywhere">'
+            '<div class="lb-report" style="overflow-wrap:anywhere;font-synthesis-style:none">'
             f"<p>{_as_text(self._headline())}</p>{f'<ol>{items}</ol>' if items else ''}</div>"
         )
 
