@@ -18,8 +18,8 @@ MAY_IMPORT = {
     "playground": {"maths", "explore", "playground", ""},
     "figures": {"maths", "estimators", "explore", "playground", "figures", "_progress", ""},
     "workbench": {"workbench"},
-    "publish": {"publish", "workbench", "_commands", "_passages", "_passages"},
-    "coursework": {"coursework", "_commands", "_passages", "_passages", ""},
+    "publish": {"publish", "workbench", "_commands", "_passages"},
+    "coursework": {"coursework", "_commands", "_passages", ""},
     "translation": {"translation", "publish", "coursework", "explore", "_commands", "_extras"},
 }
 

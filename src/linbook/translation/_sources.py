@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 
+from linbook._extras import require_extra
 from linbook._language import Language, WordTable, package_catalogue
 from linbook.publish._editions import CONTENTS, contents_messages, page_catalogue, page_messages
 from linbook.publish._outputs import figure_messages, page_stem, refresh_outputs
@@ -22,6 +23,7 @@ def all_sources(project: Project, language: Language) -> Iterator[Source]:
     yield from page_sources(project, language)
     yield from deck_sources(project, language)
     yield from figure_sources(project, language)
+    yield from master_sources(project, language)
     yield from word_table_sources(project, language)
 
 
@@ -48,6 +50,14 @@ def figure_sources(project: Project, language: Language) -> Iterator[Source]:
         catalogue = package_catalogue(f"figures/{page_stem(page)}", language)
         if (messages := figure_messages(page, folder)) or catalogue.exists():
             yield Source(catalogue, messages)
+
+
+def master_sources(project: Project, language: Language) -> Iterator[Source]:
+    for master in sorted(project.root.glob("coursework/*.md")):
+        require_extra("coursework")
+        from linbook.translation._masters import master_source
+
+        yield master_source(master, language)
 
 
 def word_table_sources(project: Project, language: Language) -> Iterator[Source]:
