@@ -1,5 +1,6 @@
-"""A cold build of a copy of the book, and a rebuild after an edit to one chapter."""
+"""A cold build of a copy of the book, against one of its English alone, and a rebuild."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -14,20 +15,24 @@ _ROOT = Path(__file__).parent.parent
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "book")
-        shutil.copytree(_ROOT, copy, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__"))
+        copy, english = Path(folder, "book"), Path(folder, "english")
+        ignored = ".*", "_build", "__pycache__"
+        shutil.copytree(_ROOT, copy, ignore=shutil.ignore_patterns(*ignored))
+        shutil.copytree(_ROOT, english, ignore=shutil.ignore_patterns(*ignored, "locale"))
         logs: list[str] = []
 
-        def build() -> None:
+        def build(root: Path = copy) -> None:
             command = [sys.executable, "-m", "linbook", "build"]
-            logs.append(subprocess.check_output(command, cwd=copy, text=True))
+            variables = {**os.environ, "PYTHONPATH": str(root / "src")}  # whose languages count
+            logs.append(subprocess.check_output(command, cwd=root, env=variables, text=True))
 
-        cold = seconds(build)
+        cold, alone = seconds(build), seconds(lambda: build(english))
         pages = [page.read_bytes() for page in copy.glob("_build/html/book/**/*.html")]
         explorables = sum(page.count(b'class="lb-states"') for page in pages)
         print(
             f"cold build, {len(pages)} pages, {explorables} explorables: {cold:.0f} s; target 300"
         )
+        print(f"  {cold / alone:.2f} times the English alone, at {alone:.0f} s; target 1.6")
         print(f"  largest page {max(map(len, pages)) / 1000:,.0f} kB; limit 1,500")
 
         times = re.findall(r"executed \[.*\] (\S+) \((\d+) s\)", logs[0])
