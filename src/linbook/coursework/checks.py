@@ -23,10 +23,10 @@ def _as_text(tests: TestFile) -> str:
     for number, result in enumerate(tests.test_case_results, start=1):
         case, test = result.test_case, FEEDBACK("test", number=number)
         if not result.passed:
-            lines.append(f"❌ {test}{FEEDBACK['failed']} {case.failure_message or ''}")
+            lines.append(f"✗ {test}{FEEDBACK['failed']} {case.failure_message or ''}")
             lines.append(retold((result.message or "").partition("\n")[2]))
         elif case.success_message or not tests.passed_all:
-            lines.append(f"✅ {test}{FEEDBACK['passed']} {case.success_message or ''}")
+            lines.append(f"✓ {test}{FEEDBACK['passed']} {case.success_message or ''}")
     return "\n".join(line.rstrip() for line in lines)
 
 
