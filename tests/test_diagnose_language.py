@@ -42,6 +42,7 @@ def test_a_line_neither_begins_with_a_full_stop_nor_splits_a_name():
         "    七 NaN",
     ]
     assert wrapped("一二三四。五", 8).splitlines() == ["一二三", "四。五"]
+    assert wrapped("一二（80 行）", 9).splitlines() == ["一二", "（80 行）"]
 
 
 def test_the_sites_build_keeps_a_report_and_its_evidence_for_each_edition(monkeypatch):

@@ -6,8 +6,9 @@ from unicodedata import east_asian_width
 
 _WIDE = "\u2e80-\ud7a3\uf900-\ufaff\uff01-\uff60"
 _OPENING, _CLOSING = "（“《", "，。、；：？！）”》"
-# A line may break between two of these. A short name in quotes stays whole, to be found by eye.
-_PIECE = re.compile(rf"\s*[{_OPENING}]*(?:'[^']{{0,20}}'|[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}.,:)]*")
+_NAME, _HANZI = "'[^']{0,20}'", rf"(?:\d[\d,]* )?[{_WIDE}]"  # a number stays with its unit
+# A line may break between two of these.
+_PIECE = re.compile(rf"\s*[{_OPENING}]*(?:{_NAME}|{_HANZI}|[^\s{_WIDE}]+)[{_CLOSING}.,:)]*")
 
 
 def columns(text: str) -> int:
