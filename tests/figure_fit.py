@@ -74,7 +74,7 @@ def _overlapping(texts):
 def _box(x, y, angle, style, text):
     size = float(re.search(r"font-size:(\d+)", style)[1]) / DOTS_PER_POINT
     font = FontProperties(
-        "DejaVu Sans", size=size, weight="bold" if "weight" in style else "normal"
+        family="DejaVu Sans", size=size, weight="bold" if "weight" in style else "normal"
     )
     measure = FragmentRenderer().get_text_width_height_descent
     width, height, descent = measure(unescape(text), font, False)

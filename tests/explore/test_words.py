@@ -2,15 +2,13 @@
 
 import ast
 import json
-import re
 from collections import Counter
-from gettext import NullTranslations
 
 import pytest
 from bs4 import BeautifulSoup
 
 from book_pages import PROJECT
-from linbook.explore import Choice, Slider, Still, _markup, _words, flag
+from linbook.explore import Choice, Slider, _markup, flag
 from small_explorable import explorable, in_notebook, on_site
 
 
@@ -77,30 +75,3 @@ def test_labels_change_what_is_shown_and_no_key():
     assert "Double <b>2</b>" in view.readouts.value
     assert link_keys(html) == {"a": ["step 1", "step 2"], "kind": ["plain", "bold"]}
     assert figure.readouts(kind="plain") == {"Twice": 2, "Drawn": "plain"}
-
-
-class Starred(NullTranslations):
-    def gettext(self, message):
-        return re.sub(r"(\{\w+\})|[A-Za-z]", lambda match: match[1] or "*", message)
-
-
-def test_one_catalogue_changes_every_word_and_no_key(monkeypatch):
-    figure, still = with_a_menu(), Still(lambda ax: ax.plot([0, 1]), caption="It rises.")
-    monkeypatch.setattr(_words, "catalogue", Starred())
-    html, view = published(figure), in_notebook(figure)
-    assert html["id"] == "figure-a-line"
-    assert link_keys(html) == {"a": ["step 1", "step 2"], "kind": ["plain", "bold"]}
-    assert figure.readouts() == {"Twice": 2, "Drawn": "plain"}
-
-    boxes = [box.value for box in view.widget.children if hasattr(box, "value")]
-    others = [*boxes, view.readouts.value, still._repr_mimebundle_()["text/html"]]
-    shown = [
-        html.get_text(),
-        html.select_one("[role=img]")["aria-label"],
-        *json.loads(html["data-words"]).values(),
-        *json.loads(html.input["data-texts"]),
-        *(BeautifulSoup(other, "html.parser").get_text() for other in others),
-        *(control.description + control.label for control in view.inputs),
-        view.reset.description,
-    ]
-    assert all("*" in text and not re.search("[A-Za-z]", text) for text in shown), shown

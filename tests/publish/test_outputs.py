@@ -3,8 +3,9 @@
 import pytest
 
 from linbook._commands import BookError
+from linbook._language import find_language, speaking
 from linbook.figures._pins import WrongNumber, pin
-from linbook.publish._outputs import read_with_outputs, refresh_outputs
+from linbook.publish._outputs import figure_messages, read_with_outputs, refresh_outputs
 from linbook.publish._pages import read_pages
 from small_book import cell, small_book
 
@@ -41,6 +42,26 @@ def test_a_page_runs_again_exactly_when_its_code_or_a_module_that_it_used_change
     assert refresh(project) == ["book/chapters/01_test.md"]
 
 
+def test_one_run_serves_every_edition_until_the_pages_own_figure_catalogue_changes(tmp_path):
+    still = "from linbook.explore import Still\nStill(lambda ax: ax.plot([0, 1]), caption={!r})"
+    text = "# A" + cell(still.format("Up by 1.")) + cell(still.format("Hidden."), "remove-cell")
+    project, folder = light_book(tmp_path, c01=text), tmp_path / "cache"
+    locale = project.package / "locale/zh"
+    assert refresh(project) == ["book/chapters/01_test.md"]
+    assert list(figure_messages(read_pages(project)[1], folder)) == ["Up by {0}."]
+
+    catalogue = 'msgid "Up by {0}."\nmsgstr "上升 {0}。"\n'
+    for unread in "figures/02_test.po", "unread.po":
+        (locale / unread).write_text(catalogue, encoding="utf-8")
+    assert refresh(project) == []
+    (locale / "figures/01_test.po").write_text(catalogue, encoding="utf-8")
+    assert refresh(project) == ["book/chapters/01_test.md"]
+    for code, alt in ("en", "Up by 1."), ("zh", "上升 1。"):
+        with speaking(find_language(code)):
+            (output,) = read_with_outputs(text, folder).cells[1].outputs
+        assert (output.data["text/plain"], output.metadata) == (alt, {})
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -68,7 +89,8 @@ def book_with_pins(root, text):
     return project
 
 
-PIN = "from linbook.figures._pins import pin\npin('0.485', {})"
+PIN = "from linbook._language import find_language, speaking
+from linbook.figures._pins import pin\npin('0.485', {})"
 
 
 @pytest.mark.parametrize(
