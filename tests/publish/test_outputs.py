@@ -89,8 +89,7 @@ def book_with_pins(root, text):
     return project
 
 
-PIN = "from linbook._language import find_language, speaking
-from linbook.figures._pins import pin\npin('0.485', {})"
+PIN = "from linbook.figures._pins import pin\npin('0.485', {})"
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,8 @@ def frame_wording(ax: Axes, vocabulary: Vocabulary) -> Wording:
 
 
 def marks_wording(ax: Axes, vocabulary: Vocabulary) -> Wording:
-    titles, wording = _titles(ax), {}
+    titles = _titles(ax)
+    wording: Wording = {}
     for child in ax.get_children():
         if not isinstance(child, Axis) and child not in titles:
             wording |= wording_of(child, vocabulary)
