@@ -8,8 +8,8 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from linbook._language import Language
 
-# Words in a formula, but not a symbol's subscript, nor an abbreviation such as RSS.
-IN_FORMULA = re.compile(r"(?<![_^])(?<![_^]\{)\\text\{[^{}]*[a-z][^{}]*\}")
+# Words in a formula or under a brace, but not a symbol's subscript, nor capitals such as RSS.
+IN_FORMULA = re.compile(r"(?:(?<=\}_\{)|(?<![_^])(?<![_^]\{))\\text\{[^{}]*[a-z][^{}]*\}")
 MATHS = ("math_block", "math_block_label")
 LEAVES = ("heading", "paragraph", "table", *MATHS)
 _NOT_WORDS = re.compile(r"(\{[a-z:]+\})?`[^`]+`|\$[^$]+\$|\]\([^)\s]+\)")
