@@ -1,7 +1,7 @@
 // Shows each slide of the open deck in full, and says what is wrong with it and how large its type is.
 (() => {
   "use strict";
-  const { Reveal } = window;
+  const { Reveal, linbook } = window;
   // Pixels of a slide that is 1280 wide, which are those of a 1280 × 720 screen.
   const FLOORS = { text: 18, formula: 20, code: 18, figure: 15 };
   const UNSEEN = "mjx-assistive-mml, .lb-spoken, .pg-spoken, svg *, option, .notes";
@@ -55,22 +55,23 @@
     return found;
   }
 
-  const settled = async () => {
-    await new Promise((resolve) => setTimeout(resolve));
-    await window.MathJax.startup.promise;
-  };
+  // No frame is painted meanwhile, which would double the cost.
+  async function settled(slide) {
+    for (const verdict of slide.querySelectorAll(".lb-verdict:has(.math)")) await linbook.questions.typeset(verdict);
+    await null; // the slide is fitted again, by an observer
+  }
 
   // With every step shown. A question is measured before and after its answer is shown.
   async function measure(index, { answers = true } = {}) {
     const slide = Reveal.getSlides()[index];
     const questions = [...slide.querySelectorAll(".question")];
-    questions.forEach((question) => question.querySelector("form").dispatchEvent(new Event("input")));
+    slide.querySelectorAll("form:has(.lb-reason)").forEach((form) => form.dispatchEvent(new Event("input")));
     Reveal.slide(index, 0, slide.querySelectorAll(".lb-step").length - 1);
-    await settled();
+    await settled(slide);
     const found = faults(slide);
     if (questions.length && answers) {
       questions.forEach((question) => question.querySelector(".lb-reveal").click());
-      await settled();
+      await settled(slide);
       if (!slide.querySelector(".lb-verdict .lb-reason")) found.push("the answer is not shown");
       found.push(...faults(slide).map((fault) => `with its answer, ${fault}`));
     }
@@ -80,6 +81,7 @@
   window.measureSlide = measure;
   window.measureDeck = async () => {
     const results = [];
+    linbook.slides.prepareAll();
     for (const index of Reveal.getSlides().keys()) results.push(await measure(index));
     return results;
   };

@@ -2,19 +2,19 @@
 
 import copy
 import posixpath
-import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from html import escape
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 
 from linbook.publish._blocks import BOXES, Cell, Directive, PageFault, walk
 from linbook.publish._pages import HIDDEN, Page
 from linbook.publish._references import References
 from linbook.publish._targets import Labelled
+from linbook.publish.slides._built import BuiltPage, parsed
 from linbook.publish.slides._cells import select_from_cell
 from linbook.publish.slides._equations import chosen_rows, equation_html, without_last_mark
 from linbook.publish.slides._ids import FreshIds
@@ -26,11 +26,6 @@ _OPTIONS = {  # by the kind of block, for all that can be taken
     "code-cell": ("show", "function", "lines"),
     **dict.fromkeys(("question", "table", *BOXES), ()),
 }
-# Of a page's scripts, those that a slide needs. The store of the reader's progress is not one.
-_SCRIPTS = re.compile(
-    r"_static/((?:elements|typed-numbers|marking|questions|player|wide-maths|[\w-]*words[\w-]*"
-    r"|playground/[\w-]+)\.js.*)"
-)
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ class Pieces:
 
     def __init__(self, site: Path, references: References) -> None:
         self._site, self._references = site, references
-        self._built: dict[str, BeautifulSoup] = {}
+        self._built: dict[str, BuiltPage] = {}
         self._ids = FreshIds()
 
     def take(self, request: Directive) -> Piece:
@@ -59,13 +54,8 @@ class Pieces:
     def scripts(self, chapter: Page) -> str:
         """As the chapter and the other pages that were cut load them, and in their order."""
         self._page(chapter)
-        tags = {}
-        for built in self._built.values():
-            for script in built.select("head script[src]"):
-                if found := _SCRIPTS.search(str(script["src"])):
-                    tags[found[1]] = tag = copy.copy(script)
-                    tag["src"] = f"../{found[0]}"
-        return "\n".join(map(str, tags.values()))
+        tags = {file: tag for page in self._built.values() for file, tag in page.scripts.items()}
+        return "\n".join(tags.values())
 
     def _find(self, request: Directive) -> tuple[Page, Labelled]:
         labels = self._references.labels
@@ -85,19 +75,18 @@ class Pieces:
             raise ValueError(f":{wrong[0]}: does not apply to this kind of thing")
         return page, labelled
 
-    def _page(self, page: Page) -> BeautifulSoup:
+    def _page(self, page: Page) -> BuiltPage:
         if page.docname not in self._built:
-            text = (self._site / f"{page.docname}.html").read_text(encoding="utf-8")
-            self._built[page.docname] = BeautifulSoup(text, "html.parser")
+            self._built[page.docname] = BuiltPage(self._site / f"{page.docname}.html")
         return self._built[page.docname]
 
     def _cut(self, page: Page, labelled: Labelled, request: Directive) -> Piece:
         built = self._page(page)
-        original = built.find(id=labelled.anchor)
-        if not isinstance(original, Tag):
+        original = built.by_id.get(labelled.anchor)
+        if original is None:
             raise ValueError(f"the built page of {page.file} does not show it")
         # A holder, so that a selector can find the piece itself.
-        piece, notes = built.new_tag("div"), built.new_tag("div")
+        piece, notes = Tag(name="div"), Tag(name="div")
         piece.append(thing := copy.copy(original))
         if labelled.block.kind == "code-cell":
             select_from_cell(thing, request.options)
@@ -105,7 +94,7 @@ class Pieces:
             _settle_on_the_slide(thing, built, notes)
         for caption in piece.select("figcaption"):
             notes.append(
-                _html(f"<p><b>{escape(WORDS['caption'])}</b> {caption.decode_contents()}</p>")
+                parsed(f"<p><b>{escape(WORDS['caption'])}</b> {caption.decode_contents()}</p>")
             )
             caption.decompose()
         for part in (piece, notes):
@@ -119,22 +108,21 @@ def _equation(labelled: Labelled, rows: tuple[int, int] | None) -> str:
     return equation_html(tex, labelled.number, labelled.block.label if rows else "")
 
 
-def _settle_on_the_slide(prediction: Tag, built: BeautifulSoup, notes: Tag) -> None:
+def _settle_on_the_slide(prediction: Tag, built: BuiltPage, notes: Tag) -> None:
     """In the chapter its verdict waits in a fold. Here it is marked as any question is."""
-    (holder,) = built.select(f'.lb-answer[data-question="{prediction["id"]}"]')
-    fold = copy.copy(holder.parent)
+    fold = copy.copy(built.verdicts[prediction["id"]].parent)
     assert fold is not None
     (answer,), (buttons,) = fold.select(".lb-answer"), prediction.select(".lb-buttons")
     prediction.append(answer)
     prediction["class"] = "question container lb-vote"
     buttons.clear()
     buttons.append(
-        _html(
+        parsed(
             f'<button type="submit" disabled>{escape(WORDS["check"])}</button> <button '
             f'type="button" class="lb-reveal" disabled>{escape(WORDS["reveal"])}</button>'
         )
     )
-    notes.append(_html(f"<p><b>{escape(WORDS['outcome'])}</b></p>"))
+    notes.append(parsed(f"<p><b>{escape(WORDS['outcome'])}</b></p>"))
     notes.extend(fold.select(":scope > :not(summary)"))
 
 
@@ -142,7 +130,7 @@ def _adapt(part: Tag, page: Page) -> None:
     for maths in part.select("div.math"):
         number = maths.select_one(".eqno")
         shown = next(number.extract().strings).strip("()") if number else ""
-        maths.replace_with(_html(equation_html(maths.get_text().strip()[2:-2], shown)))
+        maths.replace_with(parsed(equation_html(maths.get_text().strip()[2:-2], shown)))
     for fold in part.select("details.lb-fold"):
         fold["open"] = ""
     for control in part.select(".lb-controls, .playground, .lb-number"):
@@ -153,7 +141,3 @@ def _adapt(part: Tag, page: Page) -> None:
         if not urlsplit(address).scheme:
             folder, file = posixpath.split(f"../{page.docname}.html")
             tag[name] = posixpath.join(folder, file * address.startswith("#") + address)
-
-
-def _html(text: str) -> BeautifulSoup:
-    return BeautifulSoup(text, "html.parser")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
+from docutils.utils.smartquotes import educateQuotes
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
@@ -92,7 +93,8 @@ class _Renderer(RendererHTML):
         return escape(tokens[i].content)
 
     def text(self, tokens: Sequence[Token], i: int, *_: Any) -> str:
-        return escape(tokens[i].content[len(_mark_after_maths(tokens, i)) :])
+        words = tokens[i].content[len(_mark_after_maths(tokens, i)) :]
+        return escape(educateQuotes(words, "en"))  # as Sphinx sets the chapter's
 
     def math_inline(self, tokens: Sequence[Token], i: int, *_: Any) -> str:
         maths = rf'<span class="math">\({escape(tokens[i].content)}\)</span>'

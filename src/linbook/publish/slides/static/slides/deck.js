@@ -19,13 +19,16 @@
   }
 
   // Formulas are set when a slide is first needed, so that a deck opens at once.
-  const typeset = new Set();
+  const typeset = new Set(), fitted = new Set();
   function prepare(wanted) {
     const fresh = wanted.filter((slide) => !typeset.has(slide));
     fresh.forEach((slide) => typeset.add(slide));
     const formulas = fresh.flatMap((slide) => [...slide.querySelectorAll(".math, .lb-formula")]);
     if (formulas.length) MathJax.typeset(formulas);
-    wanted.forEach(slides.fit);
+    for (const slide of wanted.filter((each) => !fitted.has(each))) {
+      slides.fit(slide);
+      fitted.add(slide);
+    }
   }
 
   function show() {
@@ -46,12 +49,14 @@
     if (root.classList.contains("lb-sheets")) return;
     const size = shape(), now = Reveal.getConfig();
     if (size.width !== now.width || size.height !== now.height) Reveal.configure(size);
+    fitted.clear();
     show();
   }
 
   function laySheets() {
     root.classList.remove("lb-upright");
     root.classList.add("lb-sheets");
+    fitted.clear();
     prepare(all);
   }
 
@@ -91,6 +96,7 @@
     document.fonts.forEach((font) => font.family.includes("MJX") && font.load());
   }
 
+  slides.prepareAll = () => prepare(all);
   all.forEach((slide, i) => (slide.dataset.number = i + 1));
   // A slider must not move under the pointer when the value beside it grows.
   for (const slider of document.querySelectorAll("input[data-texts]")) {

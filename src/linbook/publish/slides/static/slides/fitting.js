@@ -3,7 +3,7 @@
   "use strict";
   const { slides } = window.linbook;
   // In the slide's own pixels: 1280 of them span a screen, and about 400 an upright phone.
-  const WIDE = { text: [34, 32, 30, 28, 26, 24, 22, 20], formula: 22, code: 18 };
+  const WIDE = { text: [32, 30, 28, 26, 24, 22, 20], formula: 22, code: 18 };
   const UPRIGHT = { text: [20, 18, 16, 15], formula: 15, code: 11 };
 
   const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
