@@ -1,5 +1,6 @@
 """The figures that take a reader's X and y: each one draws, or names what is wrong."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -8,11 +9,13 @@ import pytest
 from pytest import approx
 from scipy.sparse import csr_array
 
+from linbook._language import languages, message_key, speaking
 from linbook.explore import Explorable
 from linbook.figures import evaluation, imbalance, lasso, lda, logistic, ridge
 from linbook.figures.gradient_descent import _ExactDescent, loss_curves
 from linbook.maths.descent import gradient_descent
 from linbook.maths.least_squares import squared_loss, with_ones
+from small_explorable import in_notebook
 
 QUANTITIES = [ridge.coefficient_path, ridge.validation_curve, lasso.path, loss_curves]
 ANY_SHAPE = [*QUANTITIES, evaluation.threshold_curves, imbalance.remedies]
@@ -37,6 +40,23 @@ def assert_draws(figure):
 def test_nullable_columns_with_dollars_in_their_names_are_drawn(figure):
     X, y = table()
     assert_draws(figure(X.convert_dtypes().set_axis(["$a_$", "_b"], axis=1), y.to_frame()))
+
+
+@pytest.mark.parametrize("language", languages()[1:], ids=lambda language: language.code)
+@pytest.mark.parametrize("figure", ALL)
+def test_every_word_is_translated_and_no_name_of_the_readers(figure, language):
+    X, y = table(d=2 if figure is logistic.penalty_and_rate else 3)
+    names = ["Weight", "Recall", "Precision"][: X.shape[1]]
+    drawn = figure(X.set_axis(names, axis=1), y)
+    with speaking(language):
+        if isinstance(drawn, Explorable):
+            in_notebook(drawn)
+        else:
+            drawn._repr_mimebundle_()
+        catalogue = drawn._vocabulary._catalogue()
+    messages = drawn._vocabulary.messages("")
+    assert [each for each in messages if message_key(each) not in catalogue] == []
+    assert not [name for name in names if re.search("tick|legend", messages.get(name, ""))]
 
 
 @pytest.mark.parametrize("figure", ANY_SHAPE)

@@ -69,7 +69,7 @@ class Vocabulary:
         pages = _every_page(language)
         chosen = [each for each in pages if self._keys & each.keys()]
         if self._is_the_books:
-            chosen += [translations("own_data", language), *pages]
+            chosen += [translations("readers_data", language), *pages]
         return ChainMap(*chosen)
 
 
