@@ -3,7 +3,7 @@
   "use strict";
   const { Reveal, linbook } = window;
   // Pixels of a slide that is 1280 wide, which are those of a 1280 × 720 screen.
-  const FLOORS = { text: 18, formula: 20, code: 18, figure: 15 };
+  const FLOORS = { text: 18, formula: 22, code: 18, figure: 16 };
   const UNSEEN = "mjx-assistive-mml, .lb-spoken, .pg-spoken, svg *, option, .notes";
 
   const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);

@@ -14,6 +14,7 @@ from linbook.publish._blocks import BOXES, Cell, Directive, PageFault, walk
 from linbook.publish._pages import HIDDEN, Page
 from linbook.publish._references import References
 from linbook.publish._targets import Labelled
+from linbook.publish.questions._words import WORDS as QUESTION_WORDS
 from linbook.publish.slides._built import BuiltPage, parsed
 from linbook.publish.slides._cells import select_from_cell
 from linbook.publish.slides._equations import chosen_rows, equation_html, without_last_mark
@@ -118,8 +119,8 @@ def _settle_on_the_slide(prediction: Tag, built: BuiltPage, notes: Tag) -> None:
     buttons.clear()
     buttons.append(
         parsed(
-            f'<button type="submit" disabled>{escape(WORDS["check"])}</button> <button '
-            f'type="button" class="lb-reveal" disabled>{escape(WORDS["reveal"])}</button>'
+            f'<button type="submit" disabled>{escape(QUESTION_WORDS["check"])}</button> <button '
+            f'type="button" class="lb-reveal" disabled>{escape(QUESTION_WORDS["reveal"])}</button>'
         )
     )
     notes.append(parsed(f"<p><b>{escape(WORDS['outcome'])}</b></p>"))

@@ -21,8 +21,6 @@ WORDS = WordTable(
         "print": "Print, or save as PDF",
         "keys": "Arrow keys turn the page. In a control, use Page Down, or press Esc to leave it.",
         "no_script": "These slides need JavaScript. The chapter does not.",
-        "check": "Check",
-        "reveal": "Show the answer",
         "caption": "The figure's caption:",
         "outcome": "What the chapter says after the vote:",
     },

@@ -41,8 +41,6 @@
 
   function leave({ previousSlide }) {
     if (previousSlide?.contains(document.activeElement)) document.activeElement.blur();
-    // Any move of its slider stops a figure that is playing.
-    previousSlide?.querySelectorAll(".lb-play + input").forEach((slider) => slider.dispatchEvent(new Event("input")));
   }
 
   function reshape() {
@@ -98,11 +96,6 @@
 
   slides.prepareAll = () => prepare(all);
   all.forEach((slide, i) => (slide.dataset.number = i + 1));
-  // A slider must not move under the pointer when the value beside it grows.
-  for (const slider of document.querySelectorAll("input[data-texts]")) {
-    const widths = JSON.parse(slider.dataset.texts).map((text) => text.replace(/[\u3000-\u9fff]/g, "00").length);
-    slider.closest(".lb-control").style.setProperty("--lb-letters", Math.max(...widths));
-  }
 
   MathJax.startup.promise.then(async () => {
     if (asked.has("print-pdf")) {

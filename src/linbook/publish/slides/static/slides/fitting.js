@@ -5,6 +5,7 @@
   // In the slide's own pixels: 1280 of them span a screen, and about 400 an upright phone.
   const WIDE = { text: [32, 30, 28, 26, 24, 22, 20], formula: 22, code: 18 };
   const UPRIGHT = { text: [20, 18, 16, 15], formula: 15, code: 11 };
+  const CHOICES_WIDTHS = ["44%", "54%", "34%"];
 
   const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
   const wholeFormulas = new WeakMap();
@@ -62,12 +63,23 @@
     if (blocks.length) narrow(blocks, (block) => block.scrollWidth, floor);
   }
 
+  // The choices and the verdict beside them share the width in the way that is least tall.
+  function shareWidth(form) {
+    const heightAt = (share) => {
+      form.style.setProperty("--lb-choices-width", share);
+      return form.offsetHeight;
+    };
+    const heights = CHOICES_WIDTHS.map(heightAt);
+    heightAt(CHOICES_WIDTHS[heights.indexOf(Math.min(...heights))]);
+  }
+
   slides.fit = (slide) => {
     const floors = document.documentElement.classList.contains("lb-upright") ? UPRIGHT : WIDE;
     const body = slide.querySelector(".lb-body");
     slide.classList.add("lb-measured");
     for (const size of floors.text) {
       slide.style.setProperty("--lb-text", `${size}px`);
+      if (size === floors.text[2]) slide.querySelectorAll("form:has(.lb-choice):has(.lb-reason)").forEach(shareWidth);
       fitFormulas(slide, floors.formula);
       fitCode(slide, floors.code);
       if (body.scrollHeight <= body.clientHeight && body.scrollWidth <= body.clientWidth) break;
