@@ -212,7 +212,7 @@ def test_a_playground_follows_a_link_the_mouse_and_the_keyboard(firefox, site):
 
 
 def test_from_a_file_a_miss_reaches_the_progress_page_and_clearing_reaches_back(firefox, site):
-    """Firefox gives each file a store of its own."""
+    """Firefox gives each file a store of its own, and the editions share one all the same."""
     chapter, field = address_of(CHAPTERS[0], site), "#q-ls-loss-of-a-line input"
     load(firefox, chapter)
     within(firefox, field)[0].send_keys("10/3" + Keys.ENTER)
@@ -221,7 +221,7 @@ def test_from_a_file_a_miss_reaches_the_progress_page_and_clearing_reaches_back(
     wait_until(firefox, lambda: firefox.execute_script("return window.localStorage.length"))
     firefox.switch_to_frame()
 
-    load(firefox, (site / "book/appendices/progress.html").as_uri())
+    load(firefox, (site / "zh/book/appendices/progress.html").as_uri())
     wait_until(firefox, lambda: within(firefox, "[data-part=missed] .question"))
     within(firefox, "[data-part=file] button")[-1].send_keys(Keys.ENTER)
     firefox.switch_to_alert().accept()
