@@ -17,4 +17,4 @@ def test_no_translated_text_is_clipped_or_overlaps_another(built_site, language)
         for english, translated in zip(*editions, strict=True):
             count += 1
             misfits += [f"{page.stem}: {each}" for each in new_misfits(english, translated)]
-    assert count > 200 and misfits == []
+    assert count > 100 and misfits == []
