@@ -81,7 +81,8 @@ _HALF_HEIGHT = 0.27
 
 
 def _half_width(number: int) -> float:
-    return 0.06 + 0.03 * len(f"{number} {_CHAPTERS[number][0]}")
+    margin = 0.2 if number == _TRUNK else 0.06  # room for its longer name in Chinese
+    return margin + 0.03 * len(f"{number} {_CHAPTERS[number][0]}")
 
 
 def _draw_arrow(ax: Axes, need: int, number: int) -> None:
