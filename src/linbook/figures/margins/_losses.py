@@ -78,7 +78,7 @@ def far_row() -> Explorable:
         _curves(turn, 1.0 * positions, list(np.array([turns(at) for at in positions.tolist()]).T))
         turn.set(xlabel="← wrong side      x₁      correct side →", ylabel="Rotation (degrees)")
         turn.set(title="The effect of the ringed row")
-        turn.legend(loc="upper right")
+        turn.legend(loc="upper center")
 
     def draw(data: Axes, turn: Axes, position: int) -> dict[str, float]:
         dots(data, position, place(position)[0, 1], ORANGE, marker="^", ms=6.5)
