@@ -31,6 +31,7 @@ lint: .venv/developer $(RUNTIME)
 
 check: lint
 	$(RUN) linbook pdf --out _build/linbook.pdf
+	$(RUN) linbook pdf --out _build/linbook-zh.pdf --language zh
 	$(RUN) pytest -n 2 --dist worksteal -m slow
 
 lowest: .venv/developer

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import polib
@@ -63,10 +63,11 @@ def save(catalogue: polib.POFile, path: Path) -> None:
 
 
 def _from_the_closest(key: str, spare: dict[str, polib.POEntry]) -> polib.POEntry:
-    by_words = {tuple(each.split()): each for each in spare}  # much faster than by letters
-    for words in get_close_matches(tuple(key.split()), by_words, n=1, cutoff=0.5):
-        entry = spare.pop(by_words[words])
-        entry.previous_msgid = (entry.fuzzy and entry.previous_msgid) or entry.msgid
-        entry.flags = ["fuzzy"]
-        return entry
-    return polib.POEntry()
+    # By words, which is much faster than by letters.
+    likeness = {old: SequenceMatcher(None, old.split(), key.split()).ratio() for old in spare}
+    if max(likeness.values(), default=0) < 0.5:
+        return polib.POEntry()
+    entry = spare.pop(max(likeness, key=likeness.__getitem__))
+    entry.previous_msgid = (entry.fuzzy and entry.previous_msgid) or entry.msgid
+    entry.flags = ["fuzzy"]
+    return entry
