@@ -23,7 +23,7 @@ class FreshIds:
         ids = {str(tag["id"]) for tag in holder.select("[id]")}
         new = {each: f"{each}_{self._count}" for each in ids if not _FIGURE_NAME.match(each)}
         for attribute in _REFERENCES:
-            for tag in holder.find_all(attrs={attribute: True}):
+            for tag in holder.find_all(True, attrs={attribute: True}):
                 tag[attribute] = " ".join(
                     new.get(each, each) for each in str(tag[attribute]).split()
                 )

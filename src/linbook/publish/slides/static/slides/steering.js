@@ -41,7 +41,10 @@
     overview: () => Reveal.toggleOverview(),
     fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen?.()),
     speaker: () => Reveal.getPlugin("notes").open(),
-    notes: () => Reveal.configure({ showNotes: !Reveal.getConfig().showNotes }),
+    notes() {
+      Reveal.configure({ showNotes: !Reveal.getConfig().showNotes });
+      Reveal.layout(); // they take a quarter of the width
+    },
     theme: () => (root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark"),
     print: () => print(),
   };
