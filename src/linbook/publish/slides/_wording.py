@@ -111,7 +111,8 @@ class _Renderer(RendererHTML):
         language = tokens[i].info.strip() or "text"
         return PygmentsBridge().highlight_block(tokens[i].content, language, force=True)
 
-    code_block = fence
+    def code_block(self, tokens: Sequence[Token], i: int, *_: Any) -> str:
+        return self.fence(tokens, i)
 
 
 def _mark_after_maths(tokens: Sequence[Token], i: int) -> str:
