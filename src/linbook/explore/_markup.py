@@ -7,11 +7,13 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 from itertools import count
+from math import isnan
 from uuid import uuid4
 
 from linbook._display import is_site_build
 from linbook.explore._frames import Frame
 from linbook.explore._numbers import format_number
+from linbook.explore._words import WORDS
 
 _Words = Callable[[str, str], str]
 
@@ -76,8 +78,6 @@ def checked_text(name: str, text: str) -> str:
 
 
 def _readout_text(value: object, words: _Words) -> str:
-    return (
-        format_number(value)
-        if isinstance(value, int | float) and not isinstance(value, bool)
-        else words(str(value), "readout value")
-    )
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return words(str(value), "readout value")
+    return WORDS["no_value"] if isinstance(value, float) and isnan(value) else format_number(value)

@@ -22,6 +22,7 @@ _ENGLISH = {
     "not_drawn": "This state could not be drawn. {error}",
     "degenerate": "Degenerate: {error}",
     "undefined": "{readout} is undefined",
+    "no_value": "undefined",
     "infinite": "{readout} is infinite",
     "off_the_chart": "Off the chart",
 }
