@@ -8,13 +8,13 @@ from sphinx.util.osutil import relative_uri
 from sphinx_exercise.nodes import solution_node
 
 from linbook._language import current_language
+from linbook.publish._marks import closing_marks, opening_marks
 from linbook.publish._pages import notebook_path
 from linbook.publish._project import Project
 from linbook.publish._repository import read_repository
 from linbook.publish._words import WORDS
 
 ALL_NOTEBOOKS = "linbook-notebooks.zip"
-_CLOSING_MARKS = tuple(".,;:?)。，；：？）、")
 
 
 def fold_answers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -31,15 +31,22 @@ def fold_answers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def tie_punctuation_to_maths(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Browsers would otherwise start a line with the comma that follows a formula."""
     for maths in list(doctree.findall(nodes.math)):
         parent = maths.parent
-        position = parent.index(maths)
-        after = parent.children[position + 1 : position + 2]
-        if after and isinstance(after[0], nodes.Text) and after[0][:1] in _CLOSING_MARKS:
-            mark, rest = nodes.Text(after[0][0]), nodes.Text(after[0][1:])
-            tied = nodes.inline("", "", maths.deepcopy(), mark, classes=["lb-tied"])
-            parent[position : position + 2] = [tied, rest]
+        start = end = parent.index(maths)
+        before = after = ""
+        if start > 0 and isinstance(parent[start - 1], nodes.Text):
+            before, start = str(parent[start - 1]), start - 1
+        if end + 1 < len(parent) and isinstance(parent[end + 1], nodes.Text):
+            after, end = str(parent[end + 1]), end + 1
+        opening, closing = opening_marks(before), closing_marks(after)
+        if opening or closing:
+            parts = nodes.Text(opening), maths.deepcopy(), nodes.Text(closing)
+            parent[start : end + 1] = [
+                nodes.Text(before.removesuffix(opening)),
+                nodes.inline("", "", *parts, classes=["lb-tied"]),
+                nodes.Text(after.removeprefix(closing)),
+            ]
 
 
 def offer_downloads(app: Sphinx, doctree: nodes.document, docname: str) -> None:

@@ -15,6 +15,7 @@ from sphinx.highlighting import PygmentsBridge
 
 from linbook._commands import digest
 from linbook.publish._blocks import Block, PageFault
+from linbook.publish._marks import closing_marks, opening_marks
 from linbook.publish._pages import DECKS
 from linbook.publish._references import References
 from linbook.publish.slides._equations import equation_html
@@ -33,7 +34,6 @@ _NAMES = {
     "html_inline": "HTML",
     "math_block_label": "a numbered equation of its own",
 }
-_CLOSING_MARKS = tuple(".,;:?)，。；：？、）")
 
 
 class Wording:
@@ -93,13 +93,15 @@ class _Renderer(RendererHTML):
         return escape(tokens[i].content)
 
     def text(self, tokens: Sequence[Token], i: int, *_: Any) -> str:
-        words = tokens[i].content[len(_mark_after_maths(tokens, i)) :]
+        words = tokens[i].content.removeprefix(_ties(tokens, i - 1)[1])
+        words = words.removesuffix(_ties(tokens, i + 1)[0])
         return escape(educateQuotes(words, "en"))  # as Sphinx sets the chapter's
 
     def math_inline(self, tokens: Sequence[Token], i: int, *_: Any) -> str:
         maths = rf'<span class="math">\({escape(tokens[i].content)}\)</span>'
-        mark = _mark_after_maths(tokens, i + 1)
-        return f'<span class="lb-tied">{maths}{mark}</span>' if mark else maths
+        opening, closing = _ties(tokens, i)
+        tied = f'<span class="lb-tied">{opening}{maths}{closing}</span>'
+        return tied if opening or closing else maths
 
     def math_block(self, tokens: Sequence[Token], i: int, *_: Any) -> str:
         return equation_html(tokens[i].content)
@@ -115,10 +117,12 @@ class _Renderer(RendererHTML):
         return self.fence(tokens, i)
 
 
-def _mark_after_maths(tokens: Sequence[Token], i: int) -> str:
-    """The punctuation that begins this token and must stay on the line of the formula before."""
-    follows = 0 < i < len(tokens) and (tokens[i - 1].type, tokens[i].type) == (
-        "math_inline",
-        "text",
-    )
-    return tokens[i].content[0] if follows and tokens[i].content.startswith(_CLOSING_MARKS) else ""
+def _ties(tokens: Sequence[Token], i: int) -> tuple[str, str]:
+    """The marks that go with the token at `i`, if it is a formula."""
+
+    def text(j: int) -> str:
+        return tokens[j].content if 0 <= j < len(tokens) and tokens[j].type == "text" else ""
+
+    if 0 <= i < len(tokens) and tokens[i].type == "math_inline":
+        return opening_marks(text(i - 1)), closing_marks(text(i + 1))
+    return "", ""
