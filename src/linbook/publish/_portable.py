@@ -183,7 +183,9 @@ class PortableMarkdown:
         works = [self._references.bibliography.authors_and_year(key) for key in keys]
         self.cited += [key for key in keys if key not in self.cited]
         if role == "cite:t":
-            return ", ".join(f"{who} {WORDS('in_brackets', words=year)}" for who, year in works)
+            return ", ".join(
+                WORDS("then_in_brackets", first=who, words=year) for who, year in works
+            )
         return WORDS("in_brackets", words=", ".join(f"{who}, {year}" for who, year in works))
 
 

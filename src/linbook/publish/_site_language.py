@@ -6,9 +6,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.osutil import relative_uri
+from sphinx_exercise.nodes import exercise_enumerable_node
 
 from linbook._language import current_language
 from linbook.publish._editions import contents_translator, editions
@@ -25,6 +27,7 @@ def add_languages(app: Sphinx) -> None:
         app.connect("config-inited", _translate_settings, priority=950)  # once _toc.yml is read
         app.connect("builder-inited", _prepare_folders, priority=600)
         app.connect("builder-inited", _translate_theme)
+        app.connect("doctree-resolved", _bracket_exercise_titles)
         app.add_css_file(STYLE_SHEET, priority=950)
 
 
@@ -49,6 +52,7 @@ def _link_other_editions(
 def _translate_settings(app: Sphinx, config: Config) -> None:
     translate = contents_translator(Project(app.srcdir), current_language())
     config.html_title, config.author = translate(config.html_title), translate(config.author)
+    config.numfig_format["exercise"] = WORDS("exercise", number="%s")
     options = config.html_theme_options
     options["search_bar_text"] = translate(options["search_bar_text"])
     options["extra_footer"] = f"<p>{WORDS['translation']}</p>"
@@ -64,6 +68,14 @@ def _translate_theme(app: Sphinx) -> None:
     templates.render = lambda *arguments: attribute.sub(
         lambda found: found[1] + escape(labels[found[2]]), render(*arguments)
     )
+
+
+def _bracket_exercise_titles(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """sphinx-exercise puts each title in English brackets."""
+    left, _, right = WORDS("then_in_brackets", first="", words="\0").partition("\0")
+    for exercise in doctree.findall(exercise_enumerable_node):
+        if len(title := exercise[0]):
+            title[0], title[-1] = nodes.Text(left), nodes.Text(right)
 
 
 def _prepare_folders(app: Sphinx) -> None:

@@ -21,6 +21,7 @@ WORDS = WordTable(
         "two_authors": "{first} and {second}",
         "many_authors": "{first} et al.",
         "in_brackets": "({words})",
+        "then_in_brackets": "{first} ({words})",
         "your_answer": "Your answer",
         "no_package": "This notebook needs the book's package. Download its wheel from the top "
         "of any page of the book's site into this folder, run  {command}  in a new cell, and "
@@ -37,4 +38,5 @@ WORDS = WordTable(
 # Labels that the theme has no translation for, or writes straight into its templates.
 _OF_THE_THEME = ["Main", "Page", "Color mode", "System Settings"]
 _OF_THE_THEME += ["Toggle primary sidebar", "Toggle secondary sidebar"]
+_OF_THE_THEME += ["Link to this heading", "Link to this equation"]
 THEME = WordTable("site", {label: label for label in _OF_THE_THEME})

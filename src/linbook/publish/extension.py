@@ -47,6 +47,12 @@ def _round_brackets() -> BracketStyle:
     return BracketStyle(left=left, right=right)
 
 
+def _before_brackets() -> str:
+    return WORDS("then_in_brackets", first="", words="").removesuffix(
+        WORDS("in_brackets", words="")
+    )
+
+
 def _authors() -> PersonStyle:
     if current_language().is_source:
         return PersonStyle()  # whose "et al." is in italics
@@ -59,6 +65,7 @@ class _RoundCitations(AuthorYearReferenceStyle):
     bracket_parenthetical: BracketStyle = field(default_factory=_round_brackets)
     bracket_textual: BracketStyle = field(default_factory=_round_brackets)
     person: PersonStyle = field(default_factory=_authors)
+    text_reference_sep: str = field(default_factory=_before_brackets)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
