@@ -27,7 +27,6 @@ REACHED_THROUGH = {
     "src/linbook/publish/_chromium.py": ["pdf"],
     "src/linbook/publish/_pdf.py": ["pdf"],
     "src/linbook/publish": ["book"],
-    "src/linbook/_passages.py": ["book", "coursework"],
     "src/linbook/translation": ["book"],
     "src/linbook/coursework": ["coursework"],
     "src/linbook": [None],
