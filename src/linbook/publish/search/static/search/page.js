@@ -38,7 +38,7 @@
   async function answer(text) {
     const { read, find } = await (engine ??= start());
     const query = read(text);
-    const { hits, isPartial, isAsTyped, entry } = await find(query, text);
+    const { hits, isPartial, isAsTyped, term, entry } = await find(query, text);
     const items = await Promise.all(hits.slice(0, HITS_AT_ONCE).map(itemOf));
     if (search.isIncomplete) throw new Error("A part of the index is missing");
     const notes = [
@@ -48,7 +48,7 @@
       isPartial && words.partial,
     ];
     const message = hits.length ? notes.filter(Boolean).join(" ") : say("none", { query: text });
-    return { hits, items, term: query.term, entry, message };
+    return { hits, items, term, entry, message };
   }
 
   function show({ hits = [], items = [], term, entry, message = "" }) {

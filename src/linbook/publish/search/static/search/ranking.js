@@ -43,7 +43,7 @@
       const merit = (hit) => (hit.score + HEADING * fits[hit.number]) * search.ROLES[hit.role];
       hits.sort((a, b) => teaches(b) - teaches(a) || merit(b) - merit(a) || a.number - b.number);
       const seen = new Set();
-      return { hits: hits.filter(({ id }) => !seen.has(id) && seen.add(id)), isPartial };
+      return { hits: hits.filter(({ id }) => !seen.has(id) && seen.add(id)), isPartial, term };
     };
   };
 })();

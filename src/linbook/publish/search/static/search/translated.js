@@ -78,14 +78,16 @@
       const isEnglish = !query.absent.length && !HAN.test(text);
       const [ofOwn, ofEnglish] = isEnglish ? [0.01, 1] : [1, OF_ENGLISH];
       const merit = ({ address }, i) => (best && (ofOwn * own[i]) / best) + (places.has(address) ? ofEnglish / (1 + places.get(address) / 2) : 0);
-      const teaches = ({ address }) => address === query.term?.address;
-      const marked = [...new Set([...pieces, ...piecesOf(query.term?.chinese[0] ?? "")])];
+      const term = query.absent.length && best ? undefined : query.term; // 岭迹 is not the term 迹
+      const teaches = ({ address }) => address === term?.address;
+      const marked = [...new Set([...pieces, ...piecesOf(term?.chinese[0] ?? "")])];
       const hits = sections
         .map((section, i) => ({ ...section, merit: merit(section, i), isFound: own[i] > 0 }))
         .filter((hit) => hit.isFound || teaches(hit) || (hit.merit && (isEnglish || !best)))
         .sort((a, b) => teaches(b) - teaches(a) || b.merit - a.merit)
         .map((hit) => ({ ...hit, data: async () => ({ meta: hit, content: hit.prose, excerpt: excerptOf(hit.prose, marked) }) }));
-      return { hits, isPartial: english.isPartial && !best, isAsTyped: !isEnglish && best > 0, entry: texts.entries[book.terms.indexOf(query.term)] };
+      const entry = texts.entries[book.terms.indexOf(term)];
+      return { hits, term, entry, isPartial: english.isPartial && !best, isAsTyped: !isEnglish && best > 0 };
     };
   };
 })();
