@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -208,3 +209,9 @@ def test_a_new_language_needs_only_catalogues_and_its_site_follows_them(tmp_path
     (switch,) = article(project, "06").find_parent("html").select("a.lb-language")
     assert (switch.text, switch["href"]) == ("Deutsch", "../../de/book/chapters/06_test.html")
     assert "## Die Hutmatrix" in (project.site / "de/notebooks/06_test.ipynb").read_text("utf-8")
+
+    (project.site / "de/notebooks/06_test.ipynb").write_text("mine")
+    shutil.rmtree(project.root / "book/locale")
+    assert build(project, LINBOOK)[0] == 0 and not (project.site / "de").exists()
+    assert (tmp_path / "_build/edited-notebooks-de-1/06_test.ipynb").read_text() == "mine"
+    assert article(project, "06").find_parent("html").select("a.lb-language") == []

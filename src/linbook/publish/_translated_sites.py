@@ -4,6 +4,7 @@ The pages have been executed by then, once for all the editions.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +13,9 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from linbook._language import Language, current_language, set_language
+from linbook._language import Language, current_language, languages, set_language, speaking
 from linbook.publish._editions import editions
+from linbook.publish._edits import set_aside_edits
 from linbook.publish._project import Project
 from linbook.publish._site import run_sphinx
 
@@ -27,8 +29,13 @@ class EditionError(SphinxError):
 def start_translated_sites(app: Sphinx) -> None:
     project = Project(Path(app.srcdir))
     if current_language().is_source and app.builder.name == "html":
-        for language in editions(project)[1:]:
-            _start(app, project, language)
+        for language in languages()[1:]:
+            if language in editions(project):
+                _start(app, project, language)
+            elif (dropped := Path(app.outdir, language.code)).is_dir():
+                with speaking(language):
+                    set_aside_edits(dropped, _logger.info)
+                shutil.rmtree(dropped)
 
 
 def _start(app: Sphinx, project: Project, language: Language) -> None:

@@ -1,7 +1,6 @@
 """The Sphinx extension that `_config.yml` loads, so that `jupyter-book build .` does it all."""
 
 import shutil
-from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,12 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 from sphinxcontrib.bibtex.plugin import register_plugin
-from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
-from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
 from linbook._commands import BookError
 from linbook._language import current_language
 from linbook.publish import _doctree as doctree
 from linbook.publish._blocks import MYST_SETTINGS
+from linbook.publish._citations import RoundCitations
 from linbook.publish._downloads import write_notebook_scripts
 from linbook.publish._editions import read_edition
 from linbook.publish._edits import set_aside_edits
@@ -30,7 +28,6 @@ from linbook.publish._project import Project
 from linbook.publish._site_language import add_languages
 from linbook.publish._site_pages import PageError, current_page, hold_to_pages
 from linbook.publish._translated_sites import start_translated_sites
-from linbook.publish._words import WORDS
 from linbook.publish.questions._site import add_questions, show_questions
 from linbook.publish.search._site import add_search
 from linbook.publish.slides._site import add_slides
@@ -42,35 +39,9 @@ _logger = logging.getLogger(__name__)
 _MATHJAX, _MATHJAX_FONTS = "tex-chtml-full.js", "output/chtml/fonts/woff-v2"
 
 
-def _round_brackets() -> BracketStyle:
-    left, _, right = WORDS["in_brackets"].partition("{words}")
-    return BracketStyle(left=left, right=right)
-
-
-def _before_brackets() -> str:
-    return WORDS("then_in_brackets", first="", words="").removesuffix(
-        WORDS("in_brackets", words="")
-    )
-
-
-def _authors() -> PersonStyle:
-    if current_language().is_source:
-        return PersonStyle()  # whose "et al." is in italics
-    between, after = WORDS("two_authors", first="", second=""), WORDS("many_authors", first="")
-    return PersonStyle(sep2=between, other=after)
-
-
-@dataclass
-class _RoundCitations(AuthorYearReferenceStyle):
-    bracket_parenthetical: BracketStyle = field(default_factory=_round_brackets)
-    bracket_textual: BracketStyle = field(default_factory=_round_brackets)
-    person: PersonStyle = field(default_factory=_authors)
-    text_reference_sep: str = field(default_factory=_before_brackets)
-
-
 def setup(app: Sphinx) -> dict[str, Any]:
     app.warningiserror = is_strict()
-    register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", _RoundCitations)
+    register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundCitations)
     app.connect("config-inited", _configure, priority=400)
     app.connect("builder-inited", _export_and_execute, priority=900)
     app.connect("builder-inited", start_translated_sites, priority=999)
