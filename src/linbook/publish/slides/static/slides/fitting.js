@@ -10,14 +10,6 @@
   const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
   const wholeFormulas = new WeakMap();
 
-  // Browsers would end a line with the bracket that opens before a formula.
-  for (const maths of document.querySelectorAll(".lb-body .math")) {
-    const whole = maths.closest(".lb-tied") ?? maths, before = whole.previousSibling;
-    if (before?.nodeType !== Node.TEXT_NODE || !/[(（]$/.test(before.data)) continue;
-    const bracket = before.splitText(before.length - 1);
-    before.after(window.linbook.element("span", { className: "lb-tied" }, bracket, whole));
-  }
-
   // Rows that come from one equation get the same columns, so that they line up across steps.
   function lineUp(formulas) {
     const rows = formulas.map((formula) => [...(formula.querySelector("mjx-mtr")?.children ?? [])]);
@@ -90,7 +82,8 @@
       if (size === floors.text[2]) slide.querySelectorAll("form:has(.lb-choice):has(.lb-reason)").forEach(shareWidth);
       fitFormulas(slide, floors.formula);
       fitCode(slide, floors.code);
-      if (body.scrollHeight <= body.clientHeight && body.scrollWidth <= body.clientWidth) break;
+      const isNarrowEnough = body.scrollWidth <= body.clientWidth || (floors === UPRIGHT && !body.querySelector("table"));
+      if (body.scrollHeight <= body.clientHeight && isNarrowEnough) break;
     }
     slide.classList.remove("lb-measured");
   };
