@@ -82,8 +82,7 @@
       if (size === floors.text[2]) slide.querySelectorAll("form:has(.lb-choice):has(.lb-reason)").forEach(shareWidth);
       fitFormulas(slide, floors.formula);
       fitCode(slide, floors.code);
-      const isNarrowEnough = body.scrollWidth <= body.clientWidth || (floors === UPRIGHT && !body.querySelector("table"));
-      if (body.scrollHeight <= body.clientHeight && isNarrowEnough) break;
+      if (body.scrollHeight <= body.clientHeight && body.scrollWidth <= body.clientWidth) break;
     }
     slide.classList.remove("lb-measured");
   };
