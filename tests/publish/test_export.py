@@ -52,13 +52,16 @@ def test_myst_becomes_plain_markdown(tmp_path, myst, portable):
     assert exported(tmp_path, myst) == [portable]
 
 
-def test_a_link_follows_a_heading_whose_words_have_changed(tmp_path):
+def test_a_link_to_a_heading_in_chinese_uses_an_anchor_that_jupyterlab_can_find(tmp_path):
     project = small_book(tmp_path, c02=OTHER, c06="[H](02_test.md#the-hat-matrix)")
     pages = [
         page.reworded(lambda words: words.replace("The hat matrix", "帽子 矩阵"))
         for page in read_pages(project)
     ]
-    assert "[H](<02_test.ipynb#帽子-矩阵>)" in export_notebooks(project, pages)["06_test.ipynb"]
+    notebooks = export_notebooks(project, pages)
+    assert "[H](<02_test.ipynb#the-hat-matrix>)" in notebooks["06_test.ipynb"]
+    sources = [cell.source for cell in nbformat.reads(notebooks["02_test.ipynb"], 4).cells]
+    assert '<div id="the-hat-matrix"></div>\n\n## 帽子 矩阵' in "".join(sources)
 
 
 def test_a_citation_brings_its_entry(tmp_path):

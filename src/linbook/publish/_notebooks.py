@@ -20,7 +20,7 @@ from linbook.publish._pages import (
     faults_in,
     notebook_path,
 )
-from linbook.publish._portable import PortableMarkdown, folded
+from linbook.publish._portable import PortableMarkdown, folded, link_target
 from linbook.publish._project import Project
 from linbook.publish._references import References
 from linbook.publish._words import WORDS
@@ -66,6 +66,7 @@ class _Export:
     def __init__(self, page: Page, references: References) -> None:
         self._page, self._references = page, references
         self._markdown = PortableMarkdown(page.docname, references)
+        self._headings = {heading.block.line: heading for heading in page.headings}
         self._cells: list[NotebookNode] = []
         self._prose: list[str] = []
 
@@ -86,6 +87,8 @@ class _Export:
     def _add(self, block: Block) -> None:
         if block.kind in ("code-cell", "solution", "workbench", "heading", "exercise"):
             self._end_prose()  # at the last two, so that JupyterLab can fold each section
+        if block.kind == "heading":
+            self._prose += link_target(self._headings[block.line])
         if isinstance(block, Cell):
             self._cells.append(new_code_cell(block.code))
         elif block.kind == "workbench":

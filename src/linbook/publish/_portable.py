@@ -10,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from linbook.publish._blocks import Block, Directive, PageFault
 from linbook.publish._pages import notebook_path
 from linbook.publish._references import References
+from linbook.publish._targets import Heading
 from linbook.publish._words import WORDS
 from linbook.publish.questions._model import read_question
 from linbook.publish.questions._notebook import answered, asked
@@ -152,8 +153,7 @@ class PortableMarkdown:
 
     def _notebook_link(self, href: str) -> str:
         page, heading = self._references.follow(self._docname, href)
-        # JupyterLab makes its own anchors, from the words that it shows.
-        anchor = "#" + heading.title.replace(" ", "-") if heading else ""
+        anchor = "#" + _anchor(heading) if heading else ""
         return anchor if href.startswith("#") else self._path_to(page.docname) + anchor
 
     def _path_to(self, docname: str) -> str:
@@ -192,6 +192,18 @@ class PortableMarkdown:
 def folded(title: str, body: str) -> str:
     summary = f"<summary><b>{escape(title, quote=False)}</b></summary>"
     return f"<details>\n{summary}\n\n{body}\n\n</details>"
+
+
+def link_target(heading: Heading) -> list[str]:
+    """What must stand before a heading for links to reach it. The title is at the top anyway."""
+    if heading.title.isascii() or heading.level == 1:
+        return []
+    return [f'<div id="{heading.anchor}"></div>']
+
+
+def _anchor(heading: Heading) -> str:
+    """JupyterLab makes anchors from the words, but finds only those that are ASCII."""
+    return heading.title.replace(" ", "-") if heading.title.isascii() else heading.anchor
 
 
 def _one_line(maths: Node) -> str:
