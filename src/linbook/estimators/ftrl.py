@@ -37,7 +37,7 @@ class FTRL(LinearClassifier):
     alpha, beta : a feature's learning rate is alpha / (beta + √n), where n is the sum of its
         squared gradients. The defaults suit features of size about 1.
     l1, l2 : the penalties. As in the paper, and unlike the book's other estimators, they are set
-        against the *sum* of the losses. A weight is exactly 0 while its |z| is at most `l1`.
+        against the sum of the losses. A weight is exactly 0 while its |z| is at most `l1`.
     fit_intercept : whether to learn an intercept, which is never penalised.
 
     Attributes
