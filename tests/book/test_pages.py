@@ -42,7 +42,10 @@ def test_the_contents_list_exactly_the_pages_that_exist():
     files = {
         path.relative_to(PROJECT.root).as_posix() for path in PROJECT.root.glob("book/**/*.md")
     }
-    assert {page.file for page in PAGES} == {f for f in files if ".ipynb_checkpoints" not in f}
+    decks = {chapter.file.replace("/chapters/", "/slides/") for chapter in CHAPTERS}
+    assert {page.file for page in PAGES} | decks == {
+        f for f in files if ".ipynb_checkpoints" not in f
+    }
 
 
 @each(CHAPTERS)
