@@ -4,6 +4,7 @@ import pickle
 import re
 
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 from linbook import diagnose
 from linbook._display import keep_current_language
@@ -48,8 +49,13 @@ def test_a_line_neither_begins_with_a_full_stop_nor_splits_a_name():
 def test_the_sites_build_keeps_a_report_and_its_evidence_for_each_edition(monkeypatch):
     monkeypatch.setenv("LINBOOK_VIEW", "site")
     report = diagnose(*CASES["constant columns"][0])
-    for shown in report, pickle.loads(pickle.dumps(report[-1].evidence)):
-        data, metadata = shown._repr_mimebundle_()
+    displayed = [report._repr_mimebundle_()]
+    monkeypatch.setattr(
+        "IPython.display.display", lambda data, metadata, raw: displayed.append((data, metadata))
+    )
+    DisplayFormatter().format(pickle.loads(pickle.dumps(report[-1].evidence)))
+    assert displayed[1][0]["text/plain"].startswith("The same"), "and not a string's repr"
+    for data, metadata in displayed:
         assert "The same in every row: 'e', 'f'." in data["text/plain"]
         output = {"data": data, "metadata": metadata}
         with speaking(CHINESE):

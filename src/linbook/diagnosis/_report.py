@@ -48,8 +48,12 @@ class _Said(str):
         said._phrase = phrase
         return said
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[Bundle, dict[str, Any]]:
-        return localised(lambda: {"text/plain": wrapped(str(self._phrase), 76)})
+    def _ipython_display_(self) -> None:
+        """Given a bundle, IPython would replace its text with the `repr` of a string."""
+        from IPython.display import display
+
+        data, metadata = localised(lambda: {"text/plain": wrapped(str(self._phrase), 76)})
+        display(data, metadata=metadata, raw=True)
 
 
 class _Text:
