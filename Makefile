@@ -30,8 +30,7 @@ lint: .venv/developer $(RUNTIME)
 	node_modules/.bin/eslint --max-warnings 0
 
 check: lint
-	$(RUN) linbook pdf --out _build/linbook.pdf
-	$(RUN) linbook pdf --out _build/linbook-zh.pdf --language zh
+	$(RUN) linbook build
 	$(RUN) pytest -n 2 --dist worksteal -m slow
 
 lowest: .venv/developer

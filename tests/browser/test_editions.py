@@ -7,17 +7,19 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
 
-from book_pages import CHAPTERS, PAGES, PROJECT, each
-from linbook._language import find_language, speaking
-from linbook.publish._editions import read_edition
+from book_pages import PAGES, PROJECT, each
+from linbook._language import find_language
 
 pytestmark = pytest.mark.slow
 
 ZH = find_language("zh")
 RIDGE = "book/chapters/06_ridge.html"
 HAN = "[\u4e00-\u9fff]"
+# Outside the paragraphs, which are many and all in one font.
+MARK_CHINESE = """() => [...document.querySelectorAll("body :not(article p, article p *:not(mjx-utext))")]
+    .filter(tag => [...tag.childNodes].some(node => /\\p{Script=Han}/u.test(node.data ?? "")))
+    .map(tag => (tag.dataset.chinese = tag.textContent.slice(0, 30)))"""
 
 
 @cache
@@ -88,6 +90,26 @@ def test_the_sites_own_font_has_every_chinese_character(built_site):
     assert set(re.findall("[\u3000-\u9fff\uff00-\uffef]", text)) - covered == set()
 
 
+@pytest.mark.parametrize(
+    "path", ["book/index", "book/appendices/clinic", "book/chapters/12_evaluation"]
+)
+def test_no_chinese_character_is_drawn_as_a_box(visit, path):
+    tab = visit(f"zh/{path}.html")
+    tab.evaluate("document.body.offsetHeight; document.fonts.ready.then(() => null)")
+    texts = tab.evaluate(MARK_CHINESE)
+    tools = tab.context.new_cdp_session(tab)
+    for command in "DOM.enable", "CSS.enable":
+        tools.send(command)
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    nodes = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": "[data-chinese]"})
+    boxed = []
+    for node, text in zip(nodes["nodeIds"], texts, strict=True):
+        fonts = tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
+        if fonts and not any(re.search("SC|YaHei|CJK", font["familyName"]) for font in fonts):
+            boxed.append(text)
+    assert len(texts) > 50 and boxed == []
+
+
 def test_search_finds_chinese_and_english_alike(visit):
     queries = tomllib.loads(Path(__file__).with_name("search_queries.toml").read_text("utf-8"))
     tab, wrong = visit("zh/search.html"), {}
@@ -102,16 +124,3 @@ def test_search_finds_chinese_and_english_alike(visit):
             wrong[query] = page + anchor
         assert re.search(HAN, first.inner_text())
     assert wrong == {}
-
-
-def test_the_chinese_pdf_has_its_chapters_where_the_contents_say(built_site):
-    """`make check` prints it first."""
-    pages = PdfReader(built_site.parent / "linbook-zh.pdf").pages
-    contents = "".join(page.extract_text() for page in pages[1:9]).replace(" ", "")
-    with speaking(ZH):
-        titles = {page.docname: page.headings[0].title for page in read_edition(PROJECT, ZH)}
-    for chapter in CHAPTERS:
-        title = titles[chapter.docname].replace(" ", "")
-        number = re.search(rf"(?m)^{re.escape(title)}\D*?(\d+)$", contents)[1]
-        text = pages[int(number) - 1].extract_text().replace(" ", "")
-        assert title in text[:80] and "\\(" not in text

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pybtex.backends.plaintext import Backend
 from pybtex.database import parse_file
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
@@ -9,10 +10,13 @@ from pybtex.style.formatting.plain import Style
 from linbook.publish._project import Project
 from linbook.publish._words import WORDS
 
+_PLAIN_TEXT = Backend()  # asking for it by name would search every installed package each time
+
 
 class Bibliography:
     def __init__(self, project: Project) -> None:
         self._entries = parse_file(project.root / "book" / "references.bib").entries
+        self._style = Style()
 
     @property
     def keys(self) -> list[str]:
@@ -25,8 +29,8 @@ class Bibliography:
         if len(names) > 1:
             form = "two_authors" if len(names) == 2 else "many_authors"
             authors = WORDS(form, first=names[0], second=names[1])
-        return Text.from_latex(authors).render_as("text"), entry.fields["year"]
+        return Text.from_latex(authors).render(_PLAIN_TEXT), entry.fields["year"]
 
     def reading_list(self, keys: Iterable[str]) -> str:
-        entries = Style().format_entries([self._entries[key] for key in keys])
-        return "\n".join(f"- {entry.text.render_as('text')}" for entry in entries)
+        entries = self._style.format_entries([self._entries[key] for key in keys])
+        return "\n".join(f"- {entry.text.render(_PLAIN_TEXT)}" for entry in entries)

@@ -35,6 +35,16 @@ _SHRINK_TO_FIT = """() => {
     const scales = boxes.map((box, i) => room[i].clientWidth / box.scrollWidth);
     boxes.forEach((box, i) => { if (scales[i] < 1) box.style.zoom = 0.99 * scales[i]; });
 }"""
+_HAS_GLYPHS = """async name => {
+    const font = `20px ${getComputedStyle(document.body).fontFamily}`;
+    await document.fonts.load(font, name);
+    const picture = letter => {
+        const canvas = document.createElement("canvas");
+        Object.assign(canvas.getContext("2d"), {font}).fillText(letter, 0, 20);
+        return canvas.toDataURL();
+    };
+    return picture(name[0]) !== picture(name[1]);  // two missing letters get the same box
+}"""
 _FILL_IN_NUMBERS = """numbers => document.querySelectorAll("nav a").forEach(
     link => link.lastChild.textContent = numbers[link.getAttribute("href").slice(1)])"""
 
@@ -69,6 +79,11 @@ def open_for_print(page: Page, document: Path) -> Page:
     page.emulate_media(media="print")
     page.goto(document.as_uri(), timeout=0)
     page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => null)")
+    if not page.evaluate(_HAS_GLYPHS, current_language().name):
+        raise BookError(
+            f"No font here has the script of {current_language().name}. Install one, or fetch the "
+            "site's own with:  python -m tools.browser_runtime"
+        )
     page.evaluate(_SHRINK_TO_FIT)
     return page
 

@@ -1,12 +1,13 @@
 """Write each translated edition in a process of its own, while Sphinx writes the English one.
 
-The pages have been executed by then, once for all the editions.
+The pages are executed once, by the English build, which closes each process's input when they are.
 """
 
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -20,6 +21,7 @@ from linbook.publish._project import Project
 from linbook.publish._site import run_sphinx
 
 _logger = logging.getLogger(__name__)
+_EXECUTED = "executed"
 
 
 class EditionError(SphinxError):
@@ -38,6 +40,12 @@ def start_translated_sites(app: Sphinx) -> None:
                 shutil.rmtree(dropped)
 
 
+def wait_for_outputs() -> None:
+    """In a translated edition's process."""
+    if sys.stdin.read() != _EXECUTED:
+        raise SystemExit("The English build stopped.")
+
+
 def _start(app: Sphinx, project: Project, language: Language) -> None:
     name = f"the edition in {language.folder} ({language.name})"
     doctrees = Path(f"{app.doctreedir}-{language.code}")
@@ -48,8 +56,15 @@ def _start(app: Sphinx, project: Project, language: Language) -> None:
     path = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.getenv("PYTHONPATH")]))
     with log.open("wb") as output:
         variables = {**os.environ, "PYTHONPATH": path}
-        process = subprocess.Popen(command, stdout=output, stderr=output, env=variables)
-    _logger.info(f"writing {name} beside the English one")
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=output, stderr=output, env=variables, bufsize=0
+        )
+
+    def let_it_write(*_: object) -> None:
+        _logger.info(f"writing {name} beside the English one")
+        assert process.stdin
+        with suppress(OSError), process.stdin:  # if it has failed already, `wait` says why
+            process.stdin.write(_EXECUTED.encode())
 
     def wait(app: Sphinx, failure: Exception | None) -> None:
         if failure:
@@ -62,6 +77,7 @@ def _start(app: Sphinx, project: Project, language: Language) -> None:
                 raise EditionError(f"In {name}:\n{said}")
             _logger.info(f"{said}\nwrote {name}".strip())
 
+    app.connect("env-before-read-docs", let_it_write)
     app.connect("build-finished", wait, priority=999)
 
 

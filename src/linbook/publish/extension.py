@@ -27,7 +27,7 @@ from linbook.publish._playground import add_playgrounds
 from linbook.publish._project import Project
 from linbook.publish._site_language import add_languages
 from linbook.publish._site_pages import PageError, current_page, hold_to_pages
-from linbook.publish._translated_sites import start_translated_sites
+from linbook.publish._translated_sites import start_translated_sites, wait_for_outputs
 from linbook.publish.questions._site import add_questions, show_questions
 from linbook.publish.search._site import add_search
 from linbook.publish.slides._site import add_slides
@@ -44,7 +44,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundCitations)
     app.connect("config-inited", _configure, priority=400)
     app.connect("builder-inited", _export_and_execute, priority=900)
-    app.connect("builder-inited", start_translated_sites, priority=999)
+    app.connect("builder-inited", start_translated_sites, priority=800)
     app.connect("source-read", _depend_on_outputs)
     app.connect("doctree-resolved", doctree.fold_answers, priority=900)
     app.connect("doctree-resolved", doctree.offer_downloads)
@@ -91,7 +91,9 @@ def _export_and_execute(app: Sphinx) -> None:
     try:
         pages = read_edition(project, language)
         notebooks = export_notebooks(project, pages)
-        if language.is_source:  # the other editions use its outputs
+        if not language.is_source:
+            wait_for_outputs()
+        else:
             timeout = app.config.nb_execution_timeout
             refresh_outputs(project, pages, _outputs_folder(app), timeout, _logger.info)
     except BookError as error:
