@@ -17,7 +17,7 @@ ZH = find_language("zh")
 RIDGE = "book/chapters/06_ridge.html"
 HAN = "[\u4e00-\u9fff]"
 # Outside the paragraphs, which are many and all in one font.
-MARK_CHINESE = """() => [...document.querySelectorAll("body :not(article p, article p *:not(mjx-utext))")]
+MARK_CHINESE = """() => [...document.querySelectorAll(":not(article p, article p *)")]
     .filter(tag => [...tag.childNodes].some(node => /\\p{Script=Han}/u.test(node.data ?? "")))
     .map(tag => (tag.dataset.chinese = tag.textContent.slice(0, 30)))"""
 
@@ -34,7 +34,8 @@ def skeleton(page):
         "anchors": [tag["id"] for tag in page.select("section[id], div.math[id], .question")],
         "figures": [tag.get("id") for tag in page.select(".lb-figure, .playground, .workbench")],
         "code": [tag.text for tag in page.select(".cell_input pre")],
-        "links": {tag["href"] for tag in page.select("a.reference")},
+        "links": {tag["href"] for tag in page.select("a.reference:not(.bibtex-citation a)")},
+        "citations": {tag["title"] for tag in page.select(".bibtex-citation a")},
         "maths": {
             " ".join(re.sub(r"\\text\{.*?\}", "", tag.text).split()) for tag in page.select(".math")
         },
@@ -51,7 +52,7 @@ def test_both_editions_have_the_same_anchors_code_maths_and_links(built_site, pa
 def test_no_english_sentence_or_stray_mark_is_left(built_site, page):
     html = article(built_site / "zh" / f"{page.docname}.html")
     prose = BeautifulSoup(str(html), "html.parser")
-    for part in prose.select("pre, code, script, .math, .citation, table.dataframe, em, cite"):
+    for part in prose.select("pre, code, script, .math, .citation, .bibtex-citation, table.dataframe, em, cite"):
         part.extract()
     labels = [tag[name] for name in ("aria-label", "title") for tag in prose.select(f"[{name}]")]
     texts = [tag.text for tag in prose.select("p, h1, h2, h3, summary, button, label, figcaption")]
