@@ -35,7 +35,7 @@ def test_a_question_missed_in_english_is_reviewed_in_chinese_even_from_files(vis
     )
     tab.get_by_role("button", name="开始模拟面试").click()
     paper = tab.locator("[data-part=interview]")
-    expect(paper.locator(".lb-asks")).to_have_text([re.compile(r"^问题 \d")] * 8)
+    expect(paper.locator(".lb-asks")).to_have_text([re.compile(r"^问题 \w+\.\d")] * 8)
     expect(paper.locator(".lb-fold")).to_have_count(3)
 
     tab.goto((built_site / "zh" / CHAPTER).as_uri())

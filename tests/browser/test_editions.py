@@ -52,7 +52,9 @@ def test_both_editions_have_the_same_anchors_code_maths_and_links(built_site, pa
 def test_no_english_sentence_or_stray_mark_is_left(built_site, page):
     html = article(built_site / "zh" / f"{page.docname}.html")
     prose = BeautifulSoup(str(html), "html.parser")
-    for part in prose.select("pre, code, script, .math, .citation, .bibtex-citation, table.dataframe, em, cite"):
+    for part in prose.select(
+        "pre, code, script, .math, .citation, .bibtex-citation, table.dataframe, em, cite"
+    ):
         part.extract()
     labels = [tag[name] for name in ("aria-label", "title") for tag in prose.select(f"[{name}]")]
     texts = [tag.text for tag in prose.select("p, h1, h2, h3, summary, button, label, figcaption")]

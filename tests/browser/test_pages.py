@@ -36,7 +36,9 @@ AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 
 @cache
 def parsed(file):
-    return BeautifulSoup(file.read_text(encoding="utf-8"), "html.parser")
+    """Without the marks of drawings and the colours of code, which are most of a page's tags."""
+    unread = r'<path d="[^>]*/>|<text x=.*?</text>|<span class="\w{1,3}">[^<]*</span>'
+    return BeautifulSoup(re.sub(unread, "", file.read_text(encoding="utf-8")), "html.parser")
 
 
 def test_the_top_of_the_site_opens_on_a_live_figure(visit, served):

@@ -8,7 +8,7 @@ import sys
 import pytest
 from pypdf import PdfReader
 
-from book_pages import CHAPTERS, PROJECT
+from book_pages import PROJECT
 from linbook._commands import BookError
 from linbook._language import Language, find_language, speaking
 from linbook.cli import main
@@ -24,11 +24,14 @@ DEAD_ENDS = """() => [
     ...[...document.querySelectorAll("[clip-path]")].map(
         g => g.getAttribute("clip-path").slice(5, -1)),
 ].filter(id => !document.getElementById(id))"""
+PRINTED = 3  # chapters, after the front page: all of them would take CI three minutes an edition
+KEEP_THE_FIRST_ARTICLES = """n => [...document.querySelectorAll("article")].slice(n)
+    .forEach(article => article.remove())"""
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("language", editions(PROJECT), ids=lambda language: language.code)
-def test_nothing_is_clipped_or_folded_and_the_contents_find_each_chapter(
+def test_nothing_is_clipped_or_folded_and_the_contents_find_the_chapters(
     browser, built_site, tmp_path, language
 ):
     """One test, since laying out the whole book is slow."""
@@ -39,11 +42,12 @@ def test_nothing_is_clipped_or_folded_and_the_contents_find_each_chapter(
         assert page.evaluate(DEAD_ENDS) == []
         assert page.locator("details:not([open]), .math:not(:has(mjx-container))").count() == 0
         assert page.locator(".explorable output:visible").count() >= 47
+        page.evaluate(KEEP_THE_FIRST_ARTICLES, PRINTED + 1)
         pages = PdfReader(io.BytesIO(_print(page))).pages
 
     contents = "\n".join(page.extract_text() for page in pages[:8])
-    entries = re.findall(r"(?m)^(\d+\. \w+?)\b.*?(\d+)$", contents)[: len(CHAPTERS)]
-    assert len(entries) == len(CHAPTERS) and "\0" not in contents, "a glyph is missing"
+    entries = re.findall(r"(?m)^(\d+\. \w+?)\b.*?(\d+)$", contents)[:PRINTED]
+    assert len(entries) == PRINTED and "\0" not in contents, "a glyph is missing"
     for opening, number in entries:
         text = pages[int(number) - 1].extract_text()
         assert opening in text[:80] and re.search(rf"\b{number}\b", text)

@@ -148,10 +148,11 @@ def test_a_point_follows_the_pointer_on_a_scaled_slide_and_only_a_swipe_elsewher
 def test_a_vote_starts_blank_and_is_not_kept(open_deck, built_site):
     tab = open_deck()
     deck, name = tab.url, go_to(tab, ".lb-vote").get_attribute("id").rpartition("_")[0]
-    tab.route("**/mathjax/*.js", lambda route: route.fulfill(body=""), times=1)  # it is slow
+    tab.route("**/mathjax/*.js", lambda route: route.fulfill(body=""))  # it is slow
     tab.goto((built_site / f"{RIDGE.docname}.html").as_uri())
     tab.check(f"#{name} input")
     tab.click(f"#{name} [type=submit]")
+    tab.unroute("**/mathjax/*.js")
     tab.goto(deck)
     wait_for_deck(tab)
     stored = tab.evaluate("JSON.stringify(localStorage)")

@@ -14,6 +14,7 @@ import pytest
 
 from book_pages import PAGES, PROJECT
 from linbook.publish._pages import notebook_path
+from small_book import cell, small_book
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +62,7 @@ def test_notebooks_are_the_committed_ones_and_run_alone(outside):
         assert succeeds(outside("python", "-c", run, "alone.ipynb", folder=folder)), stem
 
 
-def test_build_gives_the_whole_site_and_serve_serves_it(outside, built_site):
+def test_build_gives_the_whole_site(outside, built_site):
     assert succeeds(outside("linbook", "build", "--out", "my site"))
     out = outside.home / "my site"
     assert (out / "index.html").exists()
@@ -69,15 +70,21 @@ def test_build_gives_the_whole_site_and_serve_serves_it(outside, built_site):
     assert (out / "_static/workbench/workbench.js").exists()
     assert not (out / "_static/workbench/runtime").exists()
     assert b'data-runtime="null"' in (out / "book/chapters/01_least_squares.html").read_bytes()
-    for page in PAGES:
-        ours, theirs = ((top / f"{page.docname}.html").read_bytes() for top in (out, built_site))
-        assert ours.count(b"<svg") == theirs.count(b"<svg")
+    names = [f"{page.docname}.html" for page in PAGES]
+    names += [f"slides/{deck.name}" for deck in built_site.glob("slides/*.html")]
+    for name in *names, *(f"zh/{name}" for name in names):
+        ours, theirs = ((top / name).read_text(encoding="utf-8") for top in (out, built_site))
+        assert ours.count("<svg") == theirs.count("<svg") and "待译" not in ours
 
-    with outside("linbook", "serve", "--port", "0") as server:
+
+def test_serve_builds_and_serves_a_book(outside):
+    figure = cell("from linbook.figures.front_page import *\nhow_closely_to_fit()")
+    project = small_book(outside.home / "small", c01="# 1. A" + figure)
+    with outside("linbook", "serve", "--port", "0", folder=project.root) as server:
         try:
             address = next(line for line in server.stdout if "The book is at" in line).split()[4]
             assert address.startswith("http://127.0.0.1:")
-            with urllib.request.urlopen(address + "book/index.html") as response:
+            with urllib.request.urlopen(address + "book/chapters/01_test.html") as response:
                 assert b'class="explorable' in response.read()
         finally:
             server.terminate()

@@ -38,7 +38,7 @@ def add_slides(app: Sphinx, pages: list[Page]) -> None:
 
         for raw in doctree.findall(nodes.raw):
             if docname in chapters and raw.astext().startswith('<p class="lb-downloads">'):
-                button = anchor(docname, WORDS["deck_link"], "lb-launch lb-deck")
+                button = anchor(docname, WORDS["deck_link"], "lb-deck")
                 raw[:] = [nodes.Text(f"{raw.astext().removesuffix('</p>')} {button}</p>")]
         for box in doctree.findall(nodes.admonition):
             if _LIST_CLASS in box["classes"]:
