@@ -8,8 +8,8 @@ from IPython.core.formatters import DisplayFormatter
 
 from linbook import diagnose
 from linbook._display import keep_current_language
-from linbook._language import find_language, speaking
-from linbook.diagnosis._wrapping import columns, wrapped
+from linbook._language import columns, find_language, speaking
+from linbook.diagnosis._wrapping import wrapped
 from test_cures import CASES, X, label
 
 CHINESE = find_language("zh")

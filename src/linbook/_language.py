@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from unicodedata import east_asian_width
 
 import polib
 
@@ -88,6 +89,11 @@ def speaking(language: Language) -> Iterator[None]:
         yield
     finally:
         _for_now.reset(token)
+
+
+def columns(text: str) -> int:
+    """Its width on a line, where a Hanzi takes two."""
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 
 def message_key(english: str) -> str:

@@ -1,12 +1,12 @@
 """The passage, which is the unit of translation of a book's page and of an assignment's master."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from linbook._language import Language
+from linbook._language import Language, message_key
 
 # Words in a formula or under a brace, but not a symbol's subscript, nor capitals such as RSS.
 IN_FORMULA = re.compile(r"(?:(?<=\}_\{)|(?<![_^])(?<![_^]\{))\\text\{[^{}]*[a-z][^{}]*\}")
@@ -57,7 +57,20 @@ def prose(line: int, source: str, words: str) -> Passage:
     return Passage(line, source, " ".join(words.split()) if has_words else "")
 
 
-def marked_untranslated(english: str, language: Language) -> str:
+def translator(
+    catalogue: Mapping[str, str], wanted: Container[str], language: Language
+) -> Callable[[str], str]:
+    """A wanted message that the catalogue lacks stays in English, and is marked."""
+
+    def translate(english: str) -> str:
+        if english not in wanted:  # such as a `\text{}` that is translated already
+            return english
+        return catalogue.get(message_key(english)) or _marked_untranslated(english, language)
+
+    return translate
+
+
+def _marked_untranslated(english: str, language: Language) -> str:
     if IN_FORMULA.fullmatch(english):
         return english
     if english.startswith("|"):

@@ -1,6 +1,8 @@
-"""One line that shows how a slow call is getting on. A quick call shows nothing."""
+"""One line that shows how a slow call is getting on. A quick call shows nothing.
 
-import os
+Nor does the site's build, where a bar would become part of a page, and only on a slow machine.
+"""
+
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -12,6 +14,8 @@ from threading import Event, Thread
 from typing import ParamSpec, TypeVar
 
 from tqdm import tqdm
+
+from linbook._display import is_site_build
 
 _QUIET_SECONDS = 3.0
 _REFRESH_SECONDS = 0.5
@@ -56,7 +60,7 @@ def progress(
         if line is not None:
             line.loops.append(task)
             stack.callback(line.loops.remove, task)
-        bar, is_drawn = None, line is None and not _is_building_site()
+        bar, is_drawn = None, line is None and not is_site_build()
         for item in iterable:
             yield item
             task.done += 1
@@ -69,7 +73,7 @@ def progress(
 @contextmanager
 def working(description: str) -> Iterator[None]:
     """Show the time that a slow block has taken, and the counts of the loops inside it."""
-    if _line.get() is not None or _is_building_site():
+    if _line.get() is not None or is_site_build():
         yield
         return
     line = _Line(_Task(description))
@@ -110,11 +114,6 @@ def watched(
             return function(*args, **kwargs)
 
     return run
-
-
-def _is_building_site() -> bool:
-    """There a bar would become part of a page, and only on a slow machine."""
-    return os.environ.get("LINBOOK_VIEW") == "site"
 
 
 def _show(line: _Line) -> None:

@@ -7,9 +7,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from linbook._commands import BookError
 from linbook._language import Language, languages, message_key, read_catalogue
-from linbook._passages import LEAVES, leaf_passages, marked_untranslated
+from linbook._passages import LEAVES, leaf_passages, translator
 from linbook.coursework._master_checks import CheckedMaster
 
 _PARSER = MarkdownIt().enable("table").use(dollarmath_plugin)
@@ -46,13 +45,8 @@ def translate(checked: CheckedMaster, master: Path, language: Language) -> list[
         return []
     if not path.is_file():
         return [f"There is no {path}, so the master's text and hints are left as they are."]
-    catalogue, wanted = _read(path), master_messages(checked)
-
-    def look_up(english: str) -> str:
-        if english not in wanted:  # a translated `\text{}`
-            return english
-        return catalogue.get(message_key(english)) or marked_untranslated(english, language)
-
+    catalogue, wanted = read_catalogue(path), master_messages(checked)
+    look_up = translator(catalogue, wanted, language)
     checked.reword(lambda text: _reworded(text, look_up), look_up)
     if missing := sum(message_key(english) not in catalogue for english in wanted):
         return [
@@ -64,15 +58,8 @@ def translate(checked: CheckedMaster, master: Path, language: Language) -> list[
 
 
 def translations_of(english: str, master: Path) -> list[str]:
-    found = (_read(path).get(message_key(english)) for path in master_catalogues(master))
+    found = (read_catalogue(path).get(message_key(english)) for path in master_catalogues(master))
     return list(filter(None, found))
-
-
-def _read(path: Path) -> dict[str, str]:
-    try:
-        return read_catalogue(path)
-    except (OSError, UnicodeDecodeError) as error:
-        raise BookError(f"{path} is not a gettext catalogue in UTF-8: {error}") from None
 
 
 def _reworded(markdown: str, reword: Callable[[str], str]) -> str:

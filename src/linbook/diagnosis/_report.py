@@ -7,8 +7,9 @@ from html import escape
 from typing import Any, Self
 
 from linbook._display import Bundle, localised
+from linbook._language import columns
 from linbook.diagnosis._phrases import Phrase, counted
-from linbook.diagnosis._wrapping import columns, wrapped
+from linbook.diagnosis._wrapping import wrapped
 
 # First what makes a fit wrong without a word, then what stops it, then what weakens it.
 WORST_FIRST = (

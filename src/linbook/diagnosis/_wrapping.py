@@ -2,17 +2,14 @@
 
 import re
 import textwrap
-from unicodedata import east_asian_width
+
+from linbook._language import columns
 
 _WIDE = "\u2e80-\ud7a3\uf900-\ufaff\uff01-\uff60"
 _OPENING, _CLOSING = "（“《", "，。、；：？！）”》"
 _NAME, _HANZI = "'[^']{0,20}'", rf"(?:\d[\d,]* )?[{_WIDE}]"  # a number stays with its unit
 # A line may break between two of these.
 _PIECE = re.compile(rf"\s*[{_OPENING}]*(?:{_NAME}|{_HANZI}|[^\s{_WIDE}]+)[{_CLOSING}.,:)]*")
-
-
-def columns(text: str) -> int:
-    return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 
 def wrapped(text: str, width: int, first: str = "") -> str:

@@ -4,11 +4,11 @@ import math
 import re
 import textwrap
 from collections.abc import Callable
-from unicodedata import east_asian_width
 
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
+from linbook._language import columns
 from linbook.explore._style import PAPER, RED
 from linbook.explore._vocabulary import Vocabulary
 
@@ -50,17 +50,13 @@ def flag(ax: Axes, message: str) -> None:
 
 def wrapped(text: str) -> str:
     """Lines that fit a panel. Without spaces to break at, they are made about equally long."""
-    total = _columns(text)
+    total = columns(text)
     if total == len(text):
         return textwrap.fill(text, _COLUMNS)
     goal = total / math.ceil(total / _COLUMNS)
     lines = [""]
     for piece in _UNBROKEN.findall(" ".join(text.split())):
-        if _columns(lines[-1]) >= goal or _columns(lines[-1] + piece.rstrip()) > _COLUMNS:
+        if columns(lines[-1]) >= goal or columns(lines[-1] + piece.rstrip()) > _COLUMNS:
             lines.append("")
         lines[-1] += piece
     return "\n".join(line.rstrip() for line in lines if line)
-
-
-def _columns(text: str) -> int:
-    return sum(1 + (east_asian_width(letter) in "WF") for letter in text)

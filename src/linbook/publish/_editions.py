@@ -8,7 +8,7 @@ import yaml
 
 from linbook._commands import BookError
 from linbook._language import Language, languages, message_key, read_catalogue
-from linbook._passages import marked_untranslated
+from linbook._passages import translator
 from linbook.publish._pages import Page, read_pages
 from linbook.publish._project import Project
 from linbook.publish._rewording import passages
@@ -78,11 +78,4 @@ def page_messages(page: Page) -> dict[str, int]:
 
 def _translator(project: Project, page: Page, language: Language) -> Callable[[str], str]:
     catalogue = read_catalogue(page_catalogue(project, page.docname, language))
-    wanted = page_messages(page)
-
-    def translate(english: str) -> str:
-        if english not in wanted:
-            return english
-        return catalogue.get(message_key(english)) or marked_untranslated(english, language)
-
-    return translate
+    return translator(catalogue, page_messages(page), language)
